@@ -5,9 +5,11 @@ FOLDER holds a checkout of each project in labels/projects.tsv, at its commit, i
 
 import argparse
 import csv
+import os
 import random
 import sys
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
@@ -17,6 +19,7 @@ import tf_lint
 
 LABELS = Path(__file__).with_name("labels")
 SAMPLE_SIZE = 400
+MAINTAINED_SIZE, MOST_FROM_A_PROJECT = 150, 15
 
 
 def read(name: str) -> list[dict[str, str]]:
@@ -32,7 +35,8 @@ def show(title: str, hits: Counter[str], totals: Counter[str], groups: dict[str,
     print(f"\n{title}")
     for name, codes in {**{code: [code] for code in sorted(totals)}, **groups}.items():
         hit, total = (sum(counts[code] for code in codes) for counts in (hits, totals))
-        print(f"  {name}: {hit} of {total} ({hit / total:.1%})")
+        if total:
+            print(f"  {name}: {hit} of {total} ({hit / total:.1%})")
 
 
 def recall(folder: Path) -> None:
@@ -47,8 +51,8 @@ def recall(folder: Path) -> None:
     show("Recall", hits, totals, {"core rules": list(CORE_RULES)})
 
 
-def precision() -> None:
-    rows = read("sample.tsv")
+def precision(labels: str) -> None:
+    rows = read(labels)
     true = [row for row in rows if row["verdict"] == "true"]
     codes = sorted({row["code"] for row in rows})
     hits, totals = (Counter(row["code"] for row in each) for each in (true, rows))
@@ -69,6 +73,26 @@ def sample(folder: Path, seed: int) -> None:
         by_rule[finding.code].append(finding)
     shuffled = [random.Random(f"{seed} {code}").sample(each, len(each)) for code, each in sorted(by_rule.items())]
     drawn = islice(filter(None, chain.from_iterable(zip_longest(*shuffled))), SAMPLE_SIZE)
+    write(drawn, list(chain(*shuffled)), folder)
+
+
+def sample_maintained(folder: Path, seed: int) -> None:
+    """Draws errors and warnings as they come, but only a few from each project, which is linted from its own root."""
+    found: list[tf_lint.Finding] = []
+    for project in sorted(folder.iterdir()):
+        os.chdir(project)
+        found += [each for each in tf_lint.check_paths([project]) if each.severity.value != "convention"]
+    by_project, drawn = Counter[str](), []
+    for finding in random.Random(seed).sample(found, len(found)):
+        name = finding.location.path.relative_to(folder).parts[0]
+        by_project[name] += 1
+        if by_project[name] <= MOST_FROM_A_PROJECT:
+            drawn.append(finding)
+    write(drawn[:MAINTAINED_SIZE], found, folder)
+
+
+def write(drawn: Iterable[tf_lint.Finding], found: list[tf_lint.Finding], folder: Path) -> None:
+    counts = Counter(finding.code for finding in found)
     writer = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n")
     writer.writerow(
         ["project", "path", "cell", "row", "column", "code", "severity", "harm", "found", "verdict", "acts"]
@@ -83,7 +107,7 @@ def sample(folder: Path, seed: int) -> None:
             location.start.row,
             location.start.column,
         ]
-        kind = [finding.code, finding.severity.value, finding.harm.value, len(by_rule[finding.code])]
+        kind = [finding.code, finding.severity.value, finding.harm.value, counts[finding.code]]
         writer.writerow([*place, *kind, "", ""])
 
 
@@ -91,17 +115,22 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("recall", help="lint the labelled files").add_argument("folder", type=Path)
-    commands.add_parser("precision", help="add up the judged sample")
+    adding = commands.add_parser("precision", help="add up a judged sample")
+    adding.add_argument("labels", nargs="?", default="sample.tsv", help="a file in labels/")
     drawing = commands.add_parser("sample", help=f"print {SAMPLE_SIZE} findings of the default preset, to be judged")
     drawing.add_argument("folder", type=Path)
     drawing.add_argument("seed", type=int)
+    drawing.add_argument(
+        "--maintained", action="store_true", help=f"draw {MAINTAINED_SIZE} errors and warnings instead"
+    )
     arguments = parser.parse_args()
     if arguments.command == "recall":
         recall(arguments.folder.resolve())
     elif arguments.command == "precision":
-        precision()
+        precision(arguments.labels)
     else:
-        sample(arguments.folder.resolve(), arguments.seed)
+        draw = sample_maintained if arguments.maintained else sample
+        draw(arguments.folder.resolve(), arguments.seed)
 
 
 if __name__ == "__main__":
