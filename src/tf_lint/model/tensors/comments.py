@@ -80,7 +80,7 @@ class Written:
     def _corrected_items(self, inferred: Shape) -> list[str]:
         actual = self.counterpart(inferred)
         items = ["?" if size is None else str(size) for size in actual.sizes]
-        if actual.is_open or "..." in self.items or actual.rank == len(self.items):
+        if actual.is_open or "..." in self.items or (actual.rank == len(self.items) and not self._is_permuted(actual)):
             items = list(self.items)
             for axis in range(-len(self.shape.sizes), 0):
                 if differ(self.shape.at(axis), actual.at(axis)):
@@ -88,6 +88,12 @@ class Written:
         elif self.has_batch and actual.batch == BATCH:
             items[0] = self.items[0]
         return items
+
+    def _is_permuted(self, actual: Shape) -> bool:
+        """Whether a wrong number is the size of an axis that it names, so that its names are out of place too."""
+        pairs = list(zip(self.shape.sizes, actual.sizes, strict=True))
+        named = {size for stated, size in pairs if isinstance(stated, str) and isinstance(size, int)}
+        return any(differ(stated, size) and stated in named for stated, size in pairs)
 
 
 @dataclass(frozen=True)
