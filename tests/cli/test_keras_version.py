@@ -69,6 +69,15 @@ def test_the_option_overrides_the_setting_and_the_pins():
     assert tf_lint("check", "--keras-version", "4").code == 2
 
 
+def test_a_script_follows_the_notebook_that_it_was_exported_from():
+    script = "import tensorflow as tf\n# In[1]:\nx = tf.random_uniform([2])\n"
+    write(".", {"exported.py": script, "own.py": script.replace("# In[1]:", ""), "own.ipynb": notebook("3.6.7")})
+    errors = ("check", "--select", "TF102", "--fail-on", "error")
+    assert tf_lint(*errors, "exported.py").code == tf_lint(*errors, "own.py").code == 1
+    write(".", {"exported.ipynb": notebook("3.6.7")})
+    assert tf_lint(*errors, "exported.py").code == 0
+
+
 def test_an_old_kernel_means_keras_2_unless_the_project_has_moved_on():
     write(".", {"old.ipynb": notebook("3.8.10"), "new.ipynb": notebook("3.10.1")})
     assert found("--select", "TF104") == ["new.ipynb:3:TF104"]

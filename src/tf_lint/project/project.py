@@ -81,6 +81,13 @@ class Project:
             known[module] = digest, summarize(tree)
         return known[module][1]
 
+    def source(self, path: Path) -> Source | None:
+        """Returns a file unparsed, or None if it cannot be read. `answers` then covers it."""
+        self.depend_on(path)
+        with contextlib.suppress(UnreadableError):
+            return self._snapshot.source(path)
+        return None
+
     def settings_file(self, name: str, script: Path) -> Source | None:
         root = self.settings.root
         for folder in (each for each in script.parents if each.is_relative_to(root) or each == script.parent):

@@ -14,9 +14,11 @@ from tf_lint.library.spellings import KERAS2_VERSION, OLDER_VERSION, VERSIONS
 from tf_lint.model.apis.dependencies import own_pins
 from tf_lint.model.apis.legacy import SWITCH, legacy_switches
 from tf_lint.project.project import Project
+from tf_lint.source.source import Kind, Source
 from tf_lint.syntax.tree import Tree
 
 _MAX_SCRIPTS = 20
+_EXPORTED_CELL = "# In["
 _FIRST_LIKE_TF_KERAS = (2, 13)
 
 
@@ -56,13 +58,21 @@ class KerasChoice:
         return frozenset([*VERSIONS, OLDER_VERSION] if is_old else [])
 
     def _declared(self) -> AssumedKeras:
-        settings, own, source = self._project.settings, self._own_pins, self._tree.source
+        settings, own = self._project.settings, self._own_pins
         if own.keras_version == 2 or (own.keras_version and settings.keras.evidence is not Evidence.SETTING):
             return own.keras
         # A kernel tells of the last run only, which may be older than the project's pins.
-        if settings.keras.may_be_keras2 and source.kernel and source.kernel < FIRST_PYTHON_WITH_KERAS_3:
+        source = self._notebook() if settings.keras.may_be_keras2 else None
+        if source and source.kernel and source.kernel < FIRST_PYTHON_WITH_KERAS_3:
             return AssumedKeras(2, Evidence.KERNEL, source.path, ".".join(map(str, source.kernel)))
         return settings.keras
+
+    def _notebook(self) -> Source | None:
+        """Returns the notebook that the file is, or the one beside it that it was exported from."""
+        source = self._tree.source
+        if source.kind is Kind.PYTHON and _EXPORTED_CELL in source.text:
+            return self._project.source(source.path.with_suffix(".ipynb"))
+        return source
 
     def _switched_elsewhere(self) -> AssumedKeras | None:
         """Returns the evidence, if a module that sets the switch runs in one process with this file."""
