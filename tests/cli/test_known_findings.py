@@ -122,6 +122,52 @@ def test_git_mv_and_renames_with_all_their_uses_bring_nothing_back():
     assert paths() == {"a.py", "lib/scaling.py"}
 
 
+HELPERS = """\
+def scale(x):
+    return x / 255.0
+
+def shift(x):
+    return x - 0.5
+
+class Trainer:
+    def train(self, model, data):
+        model.fit(data, epochs=2)
+"""
+USER = """\
+import tensorflow as tf
+import util
+from util import Trainer, scale, shift
+
+def load(x):
+    return tf.data.Dataset.from_tensor_slices(x).map(scale)
+
+def main(model, x):
+    data = tf.data.Dataset.from_tensor_slices(x).map(util.scale)
+    Trainer().train(model, data)
+"""
+
+
+def renamed(text):
+    return text.replace("scale", "to_unit").replace("Trainer", "Coach").replace("train", "learn")
+
+
+@pytest.mark.parametrize(
+    ("helpers", "user", "rows"),
+    [
+        (renamed(HELPERS), renamed(USER), []),
+        (renamed(HELPERS), renamed(USER) + "    Coach().learn(model, data)\n", [10, 11]),
+        (HELPERS, USER.replace("(scale)", "(shift)"), [6]),
+        (renamed(HELPERS).replace("255", "127"), renamed(USER), [6, 9]),
+    ],
+    ids=["renamed", "renamed and copied", "another function", "renamed and edited"],
+)
+def test_a_rename_in_another_file_is_followed(helpers, user, rows):
+    write(".", {"a.py": USER, "util.py": HELPERS, "tf-lint.toml": 'select = ["serial-map", "missing-prefetch"]'})
+    assert "holds 3 findings" in tf_lint("baseline").out
+    write(".", {"a.py": user, "util.py": helpers})
+    assert [int(each.split(":")[1]) for each in found()] == rows
+
+
 def test_a_baseline_of_format_1_hides_what_it_hid_and_is_upgraded():
     write(".", {path.stem: path.read_bytes() for path in RELEASED.iterdir()})
     stored = json.loads(BASELINE.read_bytes())

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Anchor:
-    """Baselines store every field but the last two, so neither their names nor the way they are computed may change.
+    """Baselines store every field but `outline` and `uses_own_name`, so neither their names nor the way they are
+    computed may change.
 
     Statements are alike when they stand in one definition and call a function of one name, as `a.compile(...)` and
     `b.compile(...)` do.
@@ -26,6 +27,8 @@ class Anchor:
     """A digest of the nearest earlier statement of another kind."""
     body: str
     """A digest of the innermost definition, or else of the file, without imports and the file's own names."""
+    borrowed: str = field(default="", compare=False)
+    """A digest of a statement that names other files' functions or classes, with their code in place of their names."""
     outline: str = field(default="", compare=False, repr=False)
     """Today's scopes and their `after` digests, between spaces. All of a file's findings share it."""
     uses_own_name: bool = field(default=False, compare=False, repr=False)

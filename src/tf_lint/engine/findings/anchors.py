@@ -12,7 +12,10 @@ from tf_lint.core.spans import Spanned
 from tf_lint.engine.findings.fingerprint import DEFINITIONS, describe_along, fingerprint, path_to, words
 from tf_lint.syntax import nodes
 from tf_lint.syntax.nodes import Node
-from tf_lint.syntax.tree import Tree, children
+from tf_lint.syntax.tree import Tree, children, walk
+from tf_lint.trace.definitions import Class, Function, function_of
+from tf_lint.trace.memo import remembered
+from tf_lint.trace.trace import Trace
 
 _STATEMENTS = (nodes.Statement, nodes.Header)
 _IMPORTS = (nodes.Import, nodes.ImportFrom)
@@ -39,6 +42,8 @@ class _Alike:
 
 class Anchors:
     def __init__(self, tree: Tree) -> None:
+        self.trace: Trace | None = None
+        """Tells what the file's names refer to, once the rules have run."""
         self._tree = tree
         self._bodies: dict[Node, str] = {}
 
@@ -61,6 +66,7 @@ class Anchors:
             is_unique=not alike or alike.copies[statement] == 1,
             after=after,
             body=self._body(around[-1] if around else self._tree.module),
+            borrowed=self._borrowed(holder) if alike and holder else "",
             outline=outline,
             uses_own_name=bool(alike and holder) and self._uses_own_name(holder),
         )
@@ -92,7 +98,7 @@ class Anchors:
 
     @cached_property
     def _own_names(self) -> set[str]:
-        return {node.name.id for node in self._tree.all(nodes.Compound) if isinstance(node, DEFINITIONS)}
+        return _defined_in(self._tree)
 
     @cached_property
     def _top_names(self) -> set[str]:
@@ -106,6 +112,18 @@ class Anchors:
         text = _CALLED.sub(lambda called: "" if called[1] in self._own_names else called[0], text)
         return _NAME.sub(lambda name: "" if name[0] in self._top_names else name[0], text)
 
+    def _borrowed(self, statement: Node) -> str:
+        """Returns a digest that renaming another file's definition leaves as it is, or "" if the statement has none."""
+        if self.trace is None:
+            return ""
+        codes = {}
+        for node in walk(*children(statement), skip=_STATEMENTS):
+            for value, _ in self.trace.readings(node)[:1] if isinstance(node, (nodes.Name, nodes.Attribute)) else ():
+                found = value if isinstance(value, Class) else function_of(value)
+                if found and found.tree is not self._tree:
+                    codes[repr(found.name)] = _code_of(found)
+        return _digest(" ".join(codes.get(word, word) for word in words(statement))) if codes else ""
+
     def _head(self, node: Node) -> str:
         return self._tree.source.text[node.start : node.header_end if isinstance(node, nodes.Header) else node.end]
 
@@ -116,6 +134,19 @@ class Anchors:
             text = self._without_own_names(" ".join(map(self._tree.text, parts)))
             self._bodies[owner] = _digest(_gist(text))
         return self._bodies[owner]
+
+
+@remembered
+def _defined_in(tree: Tree) -> set[str]:
+    return {node.name.id for node in tree.all(nodes.Compound) if isinstance(node, DEFINITIONS)}
+
+
+@remembered
+def _code_of(definition: Class | Function) -> str:
+    """Returns a digest of a definition without its file's own names, or comments, which the cache does not watch."""
+    statements = (node for node in walk(definition.node) if node is definition.node or isinstance(node, _STATEMENTS))
+    spelled = _WORD.findall(" ".join(word for statement in statements for word in words(statement)))
+    return _digest(" ".join(word for word in spelled if word not in _defined_in(definition.tree)))
 
 
 def _kind(statement: Node) -> str:

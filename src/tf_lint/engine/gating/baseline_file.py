@@ -72,7 +72,7 @@ def _entries(document: object, path: Path) -> Entries:
     for number, entry in enumerate(document["findings"], 1):
         if not isinstance(entry, dict) or any(type(entry.get(key)) is not kind for key, kind in _FIELDS.items()):
             raise ValueError(f"entry {number} needs a path, a code, a fingerprint and a count")
-        anchor = _anchor(entry["anchor"], number) if "anchor" in entry else None
+        anchor = _anchor(entry, number) if "anchor" in entry else None
         # A merge can leave an entry in twice, in two states even, which must not hide a second copy.
         tally = entries.setdefault(entry["path"], Counter())
         place = entry["path"], entry["code"], entry["fingerprint"], anchor and (anchor.mark, anchor.nth)
@@ -81,16 +81,20 @@ def _entries(document: object, path: Path) -> Entries:
     return entries
 
 
-def _anchor(stored: object, number: int) -> Anchor:
+def _anchor(entry: dict[str, object], number: int) -> Anchor:
+    stored = entry["anchor"]
     if not isinstance(stored, dict) or {key: type(value) for key, value in stored.items()} != _ANCHOR_FIELDS:
         raise ValueError(f"the anchor of entry {number} needs {', '.join(_ANCHOR_FIELDS)}")
-    return Anchor(**stored)
+    return Anchor(**stored, borrowed=str(entry.get("borrowed", "")))
 
 
 def _line(name: str, entry: Entry, count: int) -> str:
     stored: dict[str, object] = dict(zip(_FIELDS, (name, entry.code, entry.fingerprint, count), strict=True))
     if entry.anchor:
         stored["anchor"] = {key: getattr(entry.anchor, key) for key in _ANCHOR_FIELDS}
+        # An anchor has exactly its fields, so one that only some entries have stands beside it.
+        if entry.anchor.borrowed:
+            stored["borrowed"] = entry.anchor.borrowed
     return "\n    " + json.dumps(stored, ensure_ascii=False)
 
 

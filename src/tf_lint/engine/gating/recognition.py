@@ -43,6 +43,7 @@ def recognise(known: Tally, findings: Sequence[Finding]) -> dict[int, Entry]:
         pair(lambda entry: entry.anchor and (entry.anchor.scope, entry.anchor.mark), by(test))
     pair(lambda entry: entry.anchor and (entry.anchor.body, entry.anchor.mark), by(_is_renamed))
     pair(lambda entry: entry.anchor and (entry.code, entry.anchor.body), by(_uses_what_was_renamed))
+    pair(lambda entry: entry.anchor and (entry.code, entry.anchor.scope), by(_borrows_what_was_renamed))
     # Moving or renaming anything edits its importers, whose imports are no more unsorted for that.
     pair(lambda entry: entry.anchor and (entry.code, entry.anchor.scope), _is_one_block_of_imports)
     # An entry of format 1 has only its fingerprint.
@@ -89,6 +90,12 @@ def _uses_what_was_renamed(old: Anchor, new: Anchor) -> bool:
     """Returns whether, in a body that differs only in the file's own names, a statement with such a name changed."""
     is_same_scope = old.scope == new.scope or not new.file_has(old.scope)
     return new.uses_own_name and old.statement != new.statement and is_same_scope and _has_kept_its_turn(old, new)
+
+
+def _borrows_what_was_renamed(old: Anchor, new: Anchor) -> bool:
+    """Returns whether the statement differs only in the names of other files' definitions, whose code is the same."""
+    is_renamed = old.borrowed == new.borrowed != "" and old.statement != new.statement
+    return is_renamed and _has_kept_its_turn(old, new)
 
 
 def _is_one_block_of_imports(old: Entry, new: Entry) -> bool:

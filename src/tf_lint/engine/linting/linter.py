@@ -77,6 +77,7 @@ class _Linter:
         if witness:
             witness(outcome)
         self.failures |= outcome.failures
+        self._wording.anchors.trace = outcome.program
         self.is_cut_short = bool(outcome.program and outcome.program.cut_calls)
         suppressions = Suppressions(self._tree, self._wording.locator)
         shown = [finding for finding in self._word(outcome.violations) if not suppressions.hides(finding)]
