@@ -44,16 +44,9 @@ test-editors: release $(DEV)/installed $(CODE_SERVER)/installed $(JUPYTERLAB)/in
 	PATH="$(CURDIR)/$(DEV)/bin:$$PATH:$(CURDIR)/$(JUPYTERLAB)/bin:$(CURDIR)/$(CODE_SERVER)/bin" \
 		$(DEV)/bin/python -m pytest tests/editors $(PYTEST_ARGS)
 
-# The tests of what meets the system: files, paths, streams and the server. Under Wine a worker takes seconds to start,
-# so most tests that start one each are left out. scripts/wine/install.sh says what must be installed.
-WINDOWS_TESTS ?= $(addprefix tests/,lsp project source catalog/test_pages.py cli/test_windows.py \
-	$(patsubst %,config/test_%.py,pins requirements resolver selection) \
-	$(patsubst %,engine/test_%.py,discovery fingerprints fixing suppressions) \
-	$(patsubst %,report/test_%.py,ci_formats terminal))
+# Runs every test that needs no TensorFlow, under Wine. scripts/wine/install.sh says what must be installed.
 test-windows: $(WINDOWS)/installed
-	WINEPREFIX="$(CURDIR)/$(WINDOWS)/wine" WINEDEBUG=-all PYTHONDONTWRITEBYTECODE= bash -o pipefail -c \
-		'wine $(WINDOWS)/python/python.exe -m pytest -p no:cacheprovider "$$@" </dev/null 2>&1 | cat' \
-		pytest $(WINDOWS_TESTS) $(PYTEST_ARGS)
+	scripts/wine/python.sh $(WINDOWS) -m pytest -p no:cacheprovider $(PYTEST_ARGS)
 
 # The wheel is built from the sdist, so both are shown to be whole.
 release: $(BUILD)/installed
@@ -103,7 +96,7 @@ $(BUILD)/installed: constraints/current.txt
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --constraint $< build
 	touch $@
 
-$(WINDOWS)/installed: constraints/current.txt pyproject.toml $(wildcard scripts/wine/*)
+$(WINDOWS)/installed: constraints/current.txt pyproject.toml scripts/wine/install.sh scripts/wine/process_prng.c
 	scripts/wine/install.sh $(@D) $(PYTHON)
 	touch $@
 

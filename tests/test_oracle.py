@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 import pytest
+from support.programs import require_tensorflow
 
 from benchmarks.oracle.cases import KEPT_ASIDE, OPEN, Case, Outcome, drawn, programs_in, recorded, run
 from benchmarks.oracle.judge import Finding, judge
@@ -35,6 +36,7 @@ def test_the_record_holds_every_drawn_slip_of_programs_that_run(group):
 
 
 def test_tensorflow_still_does_what_was_recorded():
+    require_tensorflow()
     chance, cases = random.Random(RERUN_SEED), recorded(OPEN)
     for_result = {result: [case for case in cases if case.outcome.result == result] for result in ("ran", "raised")}
     sample = [*chance.sample(for_result["ran"], 1), *chance.sample(for_result["raised"], RERUNS - 1)]

@@ -4,11 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
+from support.command import CHECKOUT, commit, git
 
-CHECKOUT = Path(__file__).resolve().parents[1]
 TRAIN = """\
 import keras
 from pipeline import load
@@ -37,14 +36,12 @@ def call(*command, cwd, code=0):
 def repository(tmp_path_factory):
     """A git repository of the checkout as it stands, uncommitted work included."""
     copy = tmp_path_factory.mktemp("repository")
-    for name in call("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT).split("\0"):
+    for name in git("ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT).stdout.split("\0"):
         if (CHECKOUT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(CHECKOUT / name, copy / name)
-    call("git", "init", cwd=copy)
-    call("git", "add", ".", cwd=copy)
-    settings = ("-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false")
-    call("git", *settings, "commit", "--message", "Snapshot", cwd=copy)
+    git("init", cwd=copy)
+    commit({}, cwd=copy)
     return copy
 
 

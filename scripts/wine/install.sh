@@ -11,10 +11,11 @@ rm -rf "$folder"
 mkdir "$folder"
 micromamba create --yes --quiet --prefix "$folder/python" --platform win-64 --channel conda-forge python=3.11
 
+test_tools=$(sed -n '/^test = /,/^]/s/^ *"\(.*\)",$/\1/p' pyproject.toml | grep -Ev 'keras|tensor')
 # pip judges markers by the system that it runs on, so it must be told of cffi and colorama.
 "$2" -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints/current.txt \
     --target "$packages" --platform win_amd64 --python-version 3.11 --only-binary=:all: \
-    . cffi colorama hypothesis ipython jsonschema nbformat pytest pytest-asyncio pytest-lsp pyyaml schemastore selenium
+    . cffi colorama --requirement <(echo "$test_tools")
 mkdir -p "$folder/python/Scripts"
 mv "$packages/bin/ruff.exe" "$folder/python/Scripts"
 # The checkout takes the place of the installed copy, as in an editable install.

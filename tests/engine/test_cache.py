@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import pytest
+from support.command import git
 from support.files import notebook_json, write_files
 
 from tf_lint.config.options import Options
@@ -120,8 +121,8 @@ def test_a_cache_that_cannot_be_written_costs_only_time(root, lint):
 def test_git_does_not_see_the_cache(root, lint):
     write_files(root, {"data.py": DATA})
     lint()
-    subprocess.run(["git", "init", "-q", root], check=True)
-    status = subprocess.run(["git", "status", "-suall"], cwd=root, capture_output=True, text=True, check=True)
+    git("init", cwd=root)
+    status = git("status", "-suall", cwd=root)
     assert status.stdout.split()[1::2] == ["app/train.py", "data.py", "tf-lint.toml"]
 
 

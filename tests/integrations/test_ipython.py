@@ -6,6 +6,7 @@ import re
 import pytest
 from jupyter_client.manager import start_new_kernel
 from support.command import write
+from support.programs import require_tensorflow
 
 MODEL = "model = keras.Sequential([keras.Input((4,)), keras.layers.Dense(1)])"
 BAD_SAVE = 'model.save("weights")'
@@ -34,6 +35,7 @@ class Kernel:
 
 @pytest.fixture(scope="module")
 def shared_kernel(tmp_path_factory):
+    require_tensorflow()
     folder = tmp_path_factory.mktemp("kernel")
     homes = dict.fromkeys(("IPYTHONDIR", "JUPYTER_RUNTIME_DIR"), str(tmp_path_factory.mktemp("home")))
     manager, client = start_new_kernel(cwd=folder, env=os.environ | homes, startup_timeout=180)

@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 from support import command
 from support.command import tf_lint
+from support.programs import require_tensorflow
 
 PROJECTS = Path(__file__).with_name("projects")
 NAMES = sorted(each.name for each in PROJECTS.iterdir())
@@ -28,21 +29,26 @@ def start(folder, output, is_keras2):
 
 @pytest.fixture(scope="module")
 def port(tmp_path_factory):
-    top = tmp_path_factory.mktemp("port")
-    ported = shutil.copytree(PROJECTS, top / "projects")
+    ported = shutil.copytree(PROJECTS, tmp_path_factory.mktemp("port") / "projects")
     for name in NAMES:
         (ported / name / "pyproject.toml").write_text("[tool.ruff]\nline-length = 120\n", encoding="utf-8")
-    with start(PROJECTS, top / "before", is_keras2=True):
-        first = tf_lint("migrate", "--write", "--lang", "en", ported)
-        with start(ported, top / "after", is_keras2=False):
-            second = tf_lint("migrate", "--lang", "en", ported)
-    before, after = (pickle.loads((top / name).read_bytes()) for name in ("before", "after"))
-    return SimpleNamespace(folder=ported, first=first, second=second, before=before, after=after)
+    first = tf_lint("migrate", "--write", "--lang", "en", ported)
+    return SimpleNamespace(folder=ported, first=first, second=tf_lint("migrate", "--lang", "en", ported))
+
+
+@pytest.fixture(scope="module")
+def outcomes(port):
+    """Returns what the programs compute on Keras 2, and what their ports compute on Keras 3."""
+    require_tensorflow()
+    before, after = port.folder.with_name("before"), port.folder.with_name("after")
+    with start(PROJECTS, before, is_keras2=True), start(port.folder, after, is_keras2=False):
+        pass
+    return [pickle.loads(each.read_bytes()) for each in (before, after)]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_ported_program_computes_the_same(port, name):
-    before, after = port.before[name], port.after[name]
+def test_a_ported_program_computes_the_same(outcomes, name):
+    before, after = (each[name] for each in outcomes)
     assert isinstance(before, dict), before
     assert isinstance(after, dict), after
     assert before.keys() == after.keys()

@@ -5,7 +5,6 @@ import random
 import re
 from typing import get_args
 
-import keras
 import pytest
 from support.random_data import listed
 from support.tensors import last_value, program_of
@@ -35,6 +34,8 @@ def described(x):
 
 @pytest.mark.parametrize("name", ["mnist", "fashion_mnist", "cifar10", "cifar100"])
 def test_the_sets_of_images_are_as_keras_documents_them(name):
+    import keras
+
     text = inspect.getdoc(getattr(keras.datasets, name).load_data)
     shapes = {part: eval(shape) for part, shape in re.findall(r"assert (\w+)\.shape == (.*)", text)}
     highest = int(re.search(r"in range 0-(\d+)", text)[1])

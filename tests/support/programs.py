@@ -7,6 +7,7 @@ import random
 import shutil
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from unittest.mock import patch
@@ -34,6 +35,12 @@ def require_program(name):
     return shutil.which(name) or pytest.skip(f"{name} is not on PATH")
 
 
+def require_tensorflow():
+    """For a test that runs it in another process. One that imports it is skipped by `conftest.py`."""
+    if not find_spec("tensorflow"):
+        pytest.skip("needs TensorFlow")
+
+
 def run(text):
     """Run `text` as `__main__` in this process and in a new folder, and return its globals.
 
@@ -57,6 +64,7 @@ def run(text):
 
 def run_isolated(text):
     """Run `text` in a process of its own: for programs that abort, or that set up devices before TensorFlow starts."""
+    require_tensorflow()
     path = write_project(text, PROGRAM)
     return subprocess.run(
         [sys.executable, "-X", "utf8", path],
