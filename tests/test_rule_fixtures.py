@@ -1,19 +1,28 @@
-"""Every file under tests/fixtures/<rule>/ gets exactly its marked findings, and exactly its recorded fixes."""
+"""Every file under tests/fixtures/<rule>/ gets exactly its marked findings, recorded fixes and recorded messages."""
 
 import os
+import re
 import shutil
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
-from support.linting import check_file, fix_file, is_linted
+from support.linting import fix_file, is_linted
 from support.marks import read_marks, without_marks
+from support.messages import Case, lines_of, snapshot_of, unreadable_cases, worded_in
 
 from tf_lint.catalog.pages import all_pages
+from tf_lint.engine.findings.wording import UNREADABLE
 
 FIXTURES = Path(__file__).parent / "fixtures"
+MESSAGES = Path(__file__).parent / "messages"
 FILES = sorted(path.relative_to(FIXTURES) for path in FIXTURES.glob("*/**/*") if path.is_file() and is_linted(path))
+UPDATES = os.environ.get("UPDATE_FIXTURES") == "1"
+# An empty detail, or a Python object in the place of a name.
+GARBLED = re.compile(r"``|  | [.,](?: |$)|\bNone`? (?:is|has)|object at 0x|<class |\w\(\w+=<")
 
 each_fixture = pytest.mark.parametrize("name", FILES, ids=Path.as_posix)
+each_rule = pytest.mark.parametrize("rule", all_pages())
 
 
 @pytest.fixture(scope="module")
@@ -29,10 +38,16 @@ def copies(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def linted(copies):
+    """Lints a fixture, once for all the tests that ask."""
+    return cache(lambda name, language: worded_in(copies / name, name.parts[0], language))
+
+
 @each_fixture
-def test_findings_fall_on_the_marks(name, copies):
+def test_findings_fall_on_the_marks(name, linted):
     marks = read_marks(FIXTURES / name)
-    findings = check_file(copies / name, [name.parts[0]])
+    findings = [each.finding for each in linted(name, "en")]
     found = [(f.location.cell, f.location.start.row, f.name, f.severity.value) for f in findings]
 
     # Marks that name a severity choose first.
@@ -44,15 +59,17 @@ def test_findings_fall_on_the_marks(name, copies):
 
     report = [f"missing    {describe(*mark)}" for mark in marks] + [f"unexpected {describe(*f)}" for f in found]
     assert not report, "\n".join([str(FIXTURES / name), *report])
+    assert [text for finding in findings for _, text in lines_of(finding) if GARBLED.search(text)] == []
 
 
 @each_fixture
-def test_fixes_give_the_recorded_text(name, copies):
+def test_fixes_give_the_recorded_text(name, copies, linted):
     before = (copies / name).read_bytes()
+    has_fixes = any(each.finding.fix for each in linted(name, "en"))
     for suffix in ("fixed", "unsafe"):
-        after = fix_file(copies / name, [name.parts[0]], unsafe=suffix == "unsafe")
+        after = fix_file(copies / name, [name.parts[0]], unsafe=suffix == "unsafe") if has_fixes else before
         record = FIXTURES / f"{name}.{suffix}"
-        if os.environ.get("UPDATE_FIXTURES") == "1":
+        if UPDATES:
             record.unlink(missing_ok=True)
             if after != before:
                 record.write_bytes(after)
@@ -61,14 +78,20 @@ def test_fixes_give_the_recorded_text(name, copies):
         before = after
 
 
-@pytest.mark.parametrize("rule", all_pages())
-def test_every_rule_has_a_fixture_that_it_flags(rule):
-    marks = [mark for name in FILES if name.parts[0] == rule for mark in read_marks(FIXTURES / name)]
-    assert rule in {mark.rule for mark in marks}
+@each_rule
+def test_every_message_is_produced_and_reads_as_recorded(rule, linted, tmp_path):
+    own = [name for name in FILES if name.parts[0] == rule]
+    cases = [Case(name.relative_to(rule).as_posix(), partial(linted, name)) for name in own]
+    snapshot = snapshot_of(rule, cases + (unreadable_cases(tmp_path) if rule == UNREADABLE else []))
+    record = MESSAGES / f"{rule}.txt"
+    if UPDATES:
+        record.write_bytes(snapshot.encode())
+    assert snapshot == record.read_text(encoding="utf-8"), f"differs from {record}; UPDATE_FIXTURES=1 rewrites that"
 
 
 def test_every_folder_and_record_is_in_use():
     assert {name.parts[0] for name in FILES} <= set(all_pages())
+    assert {path.stem for path in MESSAGES.iterdir()} <= set(all_pages())
     records = [path.relative_to(FIXTURES) for end in ("fixed", "unsafe") for path in FIXTURES.rglob(f"*.{end}")]
     assert [record for record in records if record.with_suffix("") not in FILES] == []
 

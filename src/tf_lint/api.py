@@ -14,6 +14,7 @@ from tf_lint.catalog.page import Message, Page, Preset, Translations
 from tf_lint.config.requirements import Requirement
 from tf_lint.config.settings import Settings
 from tf_lint.config.stack_packages import COMPANIONS
+from tf_lint.core.bilingual import listed
 from tf_lint.core.edits import Edit, Fix, suiting_keras2
 from tf_lint.core.harm import Harm
 from tf_lint.core.severity import Severity

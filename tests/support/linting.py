@@ -14,6 +14,7 @@ from tf_lint.engine.findings.suppress import UNUSED
 from tf_lint.engine.findings.wording import UNREADABLE
 from tf_lint.engine.fixing.fix_loop import FixLoop
 from tf_lint.engine.linting.linter import lint
+from tf_lint.engine.migration import migration_options
 from tf_lint.project.project import Project
 from tf_lint.project.snapshot import Snapshot
 from tf_lint.source.files import kind_of
@@ -21,11 +22,14 @@ from tf_lint.source.source import Kind
 
 
 class _Checker:
-    """The engine's checker for one file, without its workers and cache."""
+    """The engine's checker for one file, without its workers and cache. In `port/`, it lints as `migrate` does."""
 
-    def __init__(self, path, select):
+    def __init__(self, path, select, language="en"):
         extra = Resolver().options_in(path.parent).extend_select or ()
-        self._settings = Resolver(Options(select=(*select, *extra), language="en")).settings_for(path)
+        options = Options(language=language)
+        if path.parent.name == "port":
+            options = migration_options(options)
+        self._settings = Resolver(replace(options, select=(*select, *extra))).settings_for(path)
         if self._settings.keras.evidence is Evidence.NONE:
             # Examples are written for Keras 3, without a file that says so.
             self._settings = replace(self._settings, keras=AssumedKeras(3, Evidence.SETTING))
@@ -41,8 +45,8 @@ def is_linted(path):
     return path.suffix == ".py" or kind_of(path) is not Kind.PYTHON
 
 
-def check_file(path, select):
-    return list(_Checker(path, select).check(Snapshot())[path].findings)
+def check_file(path, select, *, language="en"):
+    return list(_Checker(path, select, language).check(Snapshot())[path].findings)
 
 
 def fix_file(path, select, *, unsafe=False):

@@ -1,5 +1,7 @@
 """Text for users that is made before their language is known, such as help and the message of an error."""
 
+from collections.abc import Iterable
+
 
 class Bilingual(str):
     """It is its English text, so `str(error)` stays English for callers of the Python API."""
@@ -22,3 +24,9 @@ def in_language(message: str | Exception, language: str) -> str:
 def about(subject: object, message: str | Exception) -> Bilingual:
     """Returns a message with the file or key that it is about in front."""
     return both(f"{subject}: {message}", f"{subject}：{in_language(message, 'zh')}")
+
+
+def listed(names: Iterable[object]) -> Bilingual:
+    """Returns names as a message lists them: each once, as code, with the language's own comma."""
+    quoted = [f"`{name}`" for name in dict.fromkeys(names)]
+    return both(", ".join(quoted), "、".join(quoted))

@@ -15,6 +15,7 @@ from tf_lint.api import (
     Violation,
     constructions_of,
     is_abstract,
+    listed,
     rule,
     subclasses,
     undecided,
@@ -37,7 +38,7 @@ def check(defined: ClassDefined, ctx: Context) -> Iterator[Violation | Undecided
     if "call" in missing and (any(map(cls.find, _TRAINING_HOOKS)) or _may_be_functional(cls, ctx)):
         yield undecided(cls.node.name, "call", Reason.UNJUDGED)
         return
-    yield Violation(cls.node.name, details={"name": cls.name, "methods": ", ".join(f"`{each}`" for each in missing)})
+    yield Violation(cls.node.name, details={"name": cls.name, "methods": listed(missing)})
 
 
 def _may_be_functional(cls: Class, ctx: Context) -> bool:

@@ -18,6 +18,7 @@ from tf_lint.api import (
     entries_for,
     is_abstract,
     left_saved_models,
+    listed,
     rule,
     saving_of,
     undecided,
@@ -35,7 +36,7 @@ def check(owner: Serializable, ctx: Context) -> Iterator[Violation]:
         return
     # A concrete parent that has the same constructor gets the finding.
     if (initializer.owner is cls or is_abstract(initializer.owner)) and owner.unrecorded:
-        details = {"name": cls.name, "arguments": ", ".join(f"`{each}`" for each in owner.unrecorded)}
+        details = {"name": cls.name, "arguments": listed(owner.unrecorded)}
         (is_saved, saver), fix = saving_of(cls, ctx.program), _write_get_config(owner, ctx)
         if is_saved is Truth.NO:
             yield Violation(cls.node.name, "unsaved", details=details, fix=fix, severity=Severity.CONVENTION)

@@ -13,6 +13,7 @@ from tf_lint.api import (
     Undecided,
     Violation,
     leaves,
+    listed,
     rule,
     text_of,
     undecided,
@@ -22,7 +23,7 @@ from tf_lint.api import (
 @rule("tfjs-format")
 def check(command: TfjsCommand, ctx: Context) -> Iterator[Violation]:
     source, target = command.input_format, command.output_format
-    details = {"input": source, "output": target, "formats": "|".join(TFJS_OUTPUTS.get(source, TFJS_OUTPUTS))}
+    details = {"input": source, "output": target, "formats": listed(TFJS_OUTPUTS.get(source, TFJS_OUTPUTS))}
     if source not in TFJS_OUTPUTS:
         yield Violation(command.at, "input", details=details)
     elif target is None and source in TFJS_WITHOUT_DEFAULT_OUTPUT:

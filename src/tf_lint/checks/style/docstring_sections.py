@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tf_lint.api import Context, Violation, decorator_words, docstring_of, is_public, nodes, rule, walk
+from tf_lint.api import Context, Violation, decorator_words, docstring_of, is_public, listed, nodes, rule, walk
 
 _DESCRIBED_ELSEWHERE = {"property", "cached_property", "getter", "setter", "deleter", "overload", "override"}
 
@@ -22,7 +22,7 @@ def check(function: nodes.FunctionDef, ctx: Context) -> Iterator[Violation]:
     lacks_result = not docstring.describes_result and "contextmanager" not in decorators and _has_result(function)
     if missing or lacks_result:
         message = "result" if not missing else "both" if lacks_result else "default"
-        details = {"name": function.name.id, "parameters": ", ".join(f"`{name}`" for name in missing)}
+        details = {"name": function.name.id, "parameters": listed(missing)}
         yield Violation(function.name, message, details=details)
 
 

@@ -16,6 +16,7 @@ from tf_lint.api import (
     Violation,
     constant,
     function_of,
+    listed,
     meeting_site,
     objective_name,
     rule,
@@ -34,7 +35,7 @@ def check(fit: Fit, ctx: Context) -> Iterator[Violation]:
         if is_sure and key.startswith("val_") and fit.validates is Truth.NO and fit.logs_only_what_keras_does:
             yield from _report(ctx, callback, "default", fit.call, monitor=key)
         elif is_sure and fit.compiled and fit.never_logs(key):
-            logged = ", ".join(f"`{name}`" for name in fit.logged_keys or ())
+            logged = listed(fit.logged_keys or ())
             yield from _report(ctx, callback, "uncompiled", fit.compiled.call, monitor=key, logged=logged)
         elif right and mode in {"min", "max"} - {right}:
             yield from _report(ctx, callback, "direction", callback, monitor=key, mode=right)

@@ -20,6 +20,7 @@ from tf_lint.api import (
     add_callbacks,
     artifacts,
     has_own_step,
+    listed,
     rule,
     undecided,
 )
@@ -35,7 +36,7 @@ def check(fit: Fit, ctx: Context) -> Iterator[Violation | Undecided]:
     given = {name: fit.callbacks.has(f"keras.callbacks.{name}") for name in ctx.options["required"]}
     missing = [name for name in given if given[name] is Truth.NO and not _is_excused(name, fit)]
     if missing:
-        names = ", ".join(f"`{name}`" for name in missing)
+        names = listed(missing)
         related = [fit.call] if site is not fit.call else []
         yield Violation(site.node, details={"callbacks": names}, related=related, fix=_add(missing, fit, ctx))
     for name in given:

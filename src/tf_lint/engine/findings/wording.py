@@ -8,6 +8,7 @@ from tf_lint.catalog.page import Message, Page, Translations
 from tf_lint.catalog.plugins import page_of
 from tf_lint.config.settings import RuleSettings, Settings
 from tf_lint.core.anchor import Anchor
+from tf_lint.core.bilingual import Bilingual, in_language
 from tf_lint.core.edits import Edit, Fix
 from tf_lint.core.findings import Finding, Location, Related, Replacement, SuggestedFix
 from tf_lint.core.spans import Site, Span, Spanned
@@ -132,7 +133,11 @@ def _shown(at: Spanned) -> Spanned:
 
 
 def _fill(template: Translations | None, details: Mapping[str, object], settings: Settings) -> str:
-    return (template.get(settings.language) or template["en"]).format_map(details) if template else ""
+    if not template:
+        return ""
+    language = settings.language if template.get(settings.language) else "en"
+    lists = {key: in_language(each, language) for key, each in details.items() if isinstance(each, Bilingual)}
+    return template[language].format_map({**details, **lists})
 
 
 def _finding(

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Set
 from dataclasses import replace
 from functools import cache
 
+from tf_lint.core.bilingual import listed
 from tf_lint.library import contracts, table
 from tf_lint.library.callers import TRANSPARENT_DECORATORS
 from tf_lint.library.externals import is_layer_call
@@ -253,4 +254,4 @@ def _miscounted(call: Call, title: str, binding: Binding[Argument]) -> Breach | 
 
 
 def _missing(call: Call, title: str, names: list[str]) -> Breach:
-    return UnmatchedArgument("missing", call, details={"callee": title, "names": ", ".join(f"`{n}`" for n in names)})
+    return UnmatchedArgument("missing", call, details={"callee": title, "names": listed(names)})

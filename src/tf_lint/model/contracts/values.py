@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from tf_lint.core.bilingual import listed
 from tf_lint.library import contracts
 from tf_lint.library.contracts import Refusal, Stage
 from tf_lint.library.externals import is_layer_call
@@ -153,7 +154,7 @@ def _breach(given: _Given, refusal: Refusal, program: Program) -> Breach | None:
     details = {"callee": given.callee.title, "parameter": given.parameter.removesuffix("[]"), "value": repr(plain)}
     kind, message, word, candidates = _described(given, plain, refusal)
     if message == "string":
-        details["choices"] = ", ".join(f"`{each}`" for each in candidates)
+        details["choices"] = listed(candidates)
         message = "choice" if 0 < len(candidates) <= _MOST_CHOICES else message
     elif message in ("percent", "float") and isinstance(plain, int | float):
         details["replacement"] = repr(round(plain / 100, 12) if message == "percent" else float(plain))

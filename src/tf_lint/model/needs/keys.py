@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
+from tf_lint.core.bilingual import listed
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import FITS, INTERPRETER, PREDICTS, SCORES, TENSOR_DETAILS
 from tf_lint.library.results import DATASET
 from tf_lint.library.spellings import SUPPORTED
 from tf_lint.model.needs.logged import is_untouched, key_node, log_needs
-from tf_lint.model.needs.needs import Unmet, listed, model_runs, node_in
+from tf_lint.model.needs.needs import Unmet, model_runs, node_in
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import Ports, given_names, inputs_of_model, layer_names_of, outputs_of_model
 from tf_lint.model.spelling import misspelt

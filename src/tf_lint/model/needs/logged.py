@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from tf_lint.core.bilingual import listed
 from tf_lint.library.objectives import objective_name
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import SCORES
-from tf_lint.model.needs.needs import Unmet, listed
+from tf_lint.model.needs.needs import Unmet
 from tf_lint.model.network.networks import network_of
 from tf_lint.model.objects import escapes
 from tf_lint.model.spelling import misspelt

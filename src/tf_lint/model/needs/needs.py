@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -44,7 +44,3 @@ def node_in(call: Call, name: str, key: str | None = None) -> nodes.Node | None:
     written = argument.node.value
     keys = (entry.key for entry in written.entries) if isinstance(written, nodes.Dict) and key else ()
     return next((each for each in keys if isinstance(each, nodes.Constant) and each.value == key), written)
-
-
-def listed(names: Iterable[object]) -> str:
-    return ", ".join(f"`{name}`" for name in dict.fromkeys(names))

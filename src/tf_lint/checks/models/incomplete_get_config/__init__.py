@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from tf_lint.api import Context, Reason, Serializable, Undecided, Violation, left_saved_models, nodes, rule, undecided
+from tf_lint.api import (
+    Context,
+    Reason,
+    Serializable,
+    Undecided,
+    Violation,
+    left_saved_models,
+    listed,
+    nodes,
+    rule,
+    undecided,
+)
 from tf_lint.checks.models.incomplete_get_config.completion import complete_get_config
 from tf_lint.checks.models.incomplete_get_config.keys import lacking_keys, refused_keys
 
@@ -22,10 +33,6 @@ def check(owner: Serializable, ctx: Context) -> Iterator[Violation | Undecided]:
         else:
             message = "refused" if owner.kwargs or refuses_own_key else "kwargs"
         if lacking or refused:
-            details = {"name": owner.cls.name, "keys": _listed(lacking or refused), "refused": _listed(refused)}
+            details = {"name": owner.cls.name, "keys": listed(lacking or refused), "refused": listed(refused)}
             fix = complete_get_config(owner, method.node, lacking, refused, ctx)
             yield Violation(method.node.name, message, details=details, fix=fix)
-
-
-def _listed(keys: list[str]) -> str:
-    return ", ".join(f"`{key}`" for key in keys)

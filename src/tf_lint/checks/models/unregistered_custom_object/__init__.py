@@ -12,6 +12,7 @@ from tf_lint.api import (
     Harm,
     Patch,
     Violation,
+    listed,
     nodes,
     rule,
     saved_networks,
@@ -25,7 +26,7 @@ def check(file: Artifact, ctx: Context) -> Iterator[Violation]:
     site, networks = file.call.site, saved_networks(file)
     lacking = [unknown_to_keras(each, file) for each in networks]
     if site and networks and (saved := networks[-1]).at and (unknown := _shared(lacking)):
-        names = ", ".join(f"`{each.name}`" for each in unknown)
+        names = listed(each.name for each in unknown)
         if (writer := saved.as_built.program) is not ctx.program:
             harm = None if any(each.tree is writer.tree for each in unknown) else Harm.FRAGILE
             yield Violation(site.node, "elsewhere", details={"names": names}, related=[saved.at], harm=harm)
