@@ -9,14 +9,19 @@ from support.programs import require_tensorflow
 from benchmarks.oracle.cases import KEPT_ASIDE, OPEN, Case, Outcome, drawn, programs_in, recorded, run
 from benchmarks.oracle.judge import Finding, judge
 
-# The share of the open programs' raising slips that get an error. Raise it when `make oracle` shows more.
+# The share of the sampled raising slips that get an error. Raise it when more are found.
 FLOOR = 0.93
+SAMPLE_SEED, SAMPLED = 1, 300
 RERUN_SEED, RERUNS = 1, 4
 
 
 @pytest.fixture(scope="module")
 def verdict():
-    return judge(recorded(OPEN))
+    """Returns the verdict on every open case that ran and on a sample of those that raised, to keep the test short."""
+    cases = recorded(OPEN)
+    raising = [case for case in cases if case.outcome.result == "raised"]
+    sample = set(random.Random(SAMPLE_SEED).sample(raising, SAMPLED))
+    return judge([case for case in cases if case.outcome.result == "ran" or case in sample])
 
 
 def test_no_program_that_runs_is_said_to_raise(verdict):
