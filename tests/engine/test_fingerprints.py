@@ -5,7 +5,7 @@ from pathlib import Path
 from tf_lint.core.anchor import Anchor
 from tf_lint.core.spans import Span
 from tf_lint.engine.findings.anchors import Anchors
-from tf_lint.engine.findings.fingerprint import describe, fingerprint
+from tf_lint.engine.findings.fingerprint import describe, fingerprint, path_to
 from tf_lint.source.files import source_of_text
 from tf_lint.syntax import nodes
 from tf_lint.syntax.parse import parse
@@ -30,7 +30,9 @@ def tree_of(text):
 
 def marks(text, kind=nodes.Node):
     tree = tree_of(text)
-    return [describe(tree, node) for node in tree.all(kind) if not isinstance(node, nodes.Constant)]
+    return [
+        describe(tree, node, path_to(tree, node)) for node in tree.all(kind) if not isinstance(node, nodes.Constant)
+    ]
 
 
 def test_moving_and_formatting_change_no_fingerprint():
@@ -48,7 +50,8 @@ def test_other_code_or_another_definition_changes_it():
 def test_a_definition_counts_by_name_and_a_block_by_its_header():
     assert marks("class A(B):\n def f(a): 1", nodes.Compound) == [["A"], ["A", "f"]]
     assert marks("for a in b:\n  f()", nodes.For) == marks("for a in b:\n  g()\n  h()", nodes.For)
-    assert describe(tree_of("def f(a): 1"), Span(0, 9)) == ["f"]
+    tree, header = tree_of("def f(a): 1"), Span(0, 9)
+    assert describe(tree, header, path_to(tree, header)) == ["f"]
 
 
 def test_stored_fingerprints_stay_valid():

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Literal
 
 from tf_lint.core.harm import Harm
@@ -11,6 +12,20 @@ from tf_lint.core.violations import Violation
 Language = Literal["en", "zh"]
 Preset = Literal["recommended", "standard", "all"]
 Translations = Mapping[Language, str]
+
+
+class FixStage(Enum):
+    """When a rule's fixes are made. In each round a file gets those of its first stage that has any."""
+
+    RENAMES = "renames"
+    """They have a round to themselves, as do fixes that span files."""
+    PATHS = "paths"
+    """Scripts that share a file have to rename it in one round, so no rival fix may hold one of them back."""
+    ORDINARY = "ordinary"
+    IMPORTS = "imports"
+    FORMAT = "format"
+    COMMENTS = "comments"
+    """They have to fit into the lines as those end up."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +67,7 @@ class Page:
     either Keras, or notes what runs differently."""
     choices: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
     """The values that an option, or each of its items, is limited to."""
+    fix_stage: FixStage = FixStage.ORDINARY
 
     def harm_of(self, violation: Violation) -> Harm:
         return violation.harm or self.messages[violation.message].harm or self.harm

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import TypeVar
 
-from tf_lint.catalog.page import Language, Message, Page, Translations
+from tf_lint.catalog.page import FixStage, Language, Message, Page, Translations
 from tf_lint.catalog.toml import tomllib
 from tf_lint.core.harm import Harm
 from tf_lint.core.severity import Severity
@@ -61,6 +61,7 @@ def read_page(name: str, text: str) -> Page:
         needs_keras3=head.get("needs-keras3", False),
         migration=head.get("migration"),
         choices={option: tuple(values) for option, values in head.get("choices", {}).items()},
+        fix_stage=FixStage(head.get("fix-stage", "ordinary")),
     )
 
 

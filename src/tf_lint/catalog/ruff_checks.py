@@ -1,9 +1,9 @@
 """The checks that ruff makes for us. `Settings.ruff_checks` says which of them are on for a file."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from tf_lint.catalog.page import Message, Page, Translations
+from tf_lint.catalog.page import FixStage, Message, Page, Translations
 from tf_lint.core.harm import Harm
 from tf_lint.core.severity import Severity
 
@@ -18,6 +18,7 @@ class RuffCheck:
     is_per_file: bool = False
     """Its cause runs through a whole file, so only the first place is reported."""
     harm: Harm = Harm.STYLE
+    fix_stage: FixStage = FixStage.ORDINARY
 
 
 def _both(english: str, chinese: str) -> Translations:
@@ -53,8 +54,9 @@ def _plain(
     fix: Translations | None = None,
     *,
     is_per_file: bool = False,
+    fix_stage: FixStage = FixStage.ORDINARY,
 ) -> RuffCheck:
-    return RuffCheck(name, clauses, problem, Message(problem, advice, fix), is_per_file)
+    return RuffCheck(name, clauses, problem, Message(problem, advice, fix), is_per_file, fix_stage=fix_stage)
 
 
 RUFF_CHECKS: Mapping[str, RuffCheck] = {
@@ -67,6 +69,7 @@ RUFF_CHECKS: Mapping[str, RuffCheck] = {
             _both("Name it like `ImageClassifier`.", "请改为 `ImageClassifier` 这样的形式。"),
             _both("Rename it wherever it is used", "在所有用到它的地方重命名"),
         ),
+        fix_stage=FixStage.RENAMES,
     ),
     "N802": RuffCheck(
         "invalid-function-name",
@@ -77,6 +80,7 @@ RUFF_CHECKS: Mapping[str, RuffCheck] = {
             _both("Name it like `load_data`.", "请改为 `load_data` 这样的形式。"),
             _both("Rename it wherever it is used", "在所有用到它的地方重命名"),
         ),
+        fix_stage=FixStage.RENAMES,
     ),
     "D100": _undocumented("undocumented-public-module", "C1", "module", "模块", is_named=False),
     "D101": _undocumented("undocumented-public-class", "C1", "class", "类"),
@@ -118,6 +122,7 @@ RUFF_CHECKS: Mapping[str, RuffCheck] = {
             "请按标准库、第三方库、本地模块的顺序分组，各组之间空一行。",
         ),
         _both("Sort the imports", "整理导入语句"),
+        fix_stage=FixStage.IMPORTS,
     ),
     # The formatter has no code of its own.
     "FMT001": _plain(
@@ -127,6 +132,7 @@ RUFF_CHECKS: Mapping[str, RuffCheck] = {
         _both("Format it; this is the first line that would change.", "请格式化该文件；此处是第一处需要改动的行。"),
         _both("Format the file", "格式化该文件"),
         is_per_file=True,
+        fix_stage=FixStage.FORMAT,
     ),
 }
 
@@ -135,9 +141,10 @@ def _page(code: str, check: RuffCheck) -> Page:
     notes = _both("ruff makes this check.", "此项由 ruff 检查。")
     body = {language: f"# {check.name}\n\n{text}\n\n{notes[language]}\n" for language, text in check.summary.items()}
     messages = {"default": check.message}
-    return Page(
+    page = Page(
         check.name, code, "standard", Severity.CONVENTION, check.harm, check.clauses, {}, messages, check.summary, body
     )
+    return replace(page, fix_stage=check.fix_stage)
 
 
 RUFF_PAGES: Mapping[str, Page] = {check.name: _page(code, check) for code, check in RUFF_CHECKS.items()}

@@ -1,6 +1,6 @@
 """The engine's entry point."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
@@ -31,7 +31,7 @@ def run(request: Request, workers: Workers | None = None) -> Result:
         with closing(Workers(request.jobs)) as workers:
             return run(request, workers)
     warnings: list[Notice] = []
-    jobs = [Job(path, each, _cache_dir(request, each)) for path, each in discover(request, warnings).items()]
+    jobs = [Job(path, each, cache_dir_of(request, each)) for path, each in discover(request, warnings).items()]
     checker = Checker(jobs, workers, request.progress)
     unsaved = dict(request.unsaved)
     if request.stdin:
@@ -66,7 +66,7 @@ def _fix(request: Request, checker: Checker, unsaved: Overlays) -> Result:
     if request.fix is FixMode.APPLY and not loop.write():
         verdicts = checker.check(loop.snapshot())
     if request.fix is FixMode.ALL_OR_NONE and not any(verdict.failures for verdict in verdicts.values()):
-        loop.write_all()
+        loop.write(all_or_none=True)
     snapshot = loop.snapshot()
     stdin = snapshot.content(absolute(request.stdin.path)) if request.stdin else None
     return replace(
@@ -82,6 +82,21 @@ def _fix(request: Request, checker: Checker, unsaved: Overlays) -> Result:
 
 
 def _result(request: Request, verdicts: Mapping[Path, Verdict], snapshot: Snapshot) -> Result:
+    files, reported = sorted(verdicts), _filter(request)
+    return Result(
+        findings=[finding for path in files for finding in reported(path, verdicts[path].findings)],
+        files=files,
+        source_of=sources_in(snapshot),
+        failures=[failure for path in files for failure in verdicts[path].failures],
+        skipped_cells=sum(verdict.skipped_cells for verdict in verdicts.values()),
+        cut_short=[path for path in files if verdicts[path].is_cut_short],
+        keras=_decisive_keras(verdicts),
+    )
+
+
+def sources_in(snapshot: Snapshot) -> Callable[[Path], Source | None]:
+    """Returns the `source_of` of a result."""
+
     @lru_cache(maxsize=32)
     def source_of(path: Path) -> Source | None:
         try:
@@ -89,16 +104,7 @@ def _result(request: Request, verdicts: Mapping[Path, Verdict], snapshot: Snapsh
         except UnreadableError:
             return None
 
-    files, reported = sorted(verdicts), _filter(request)
-    return Result(
-        findings=[finding for path in files for finding in reported(path, verdicts[path].findings)],
-        files=files,
-        source_of=source_of,
-        failures=[failure for path in files for failure in verdicts[path].failures],
-        skipped_cells=sum(verdict.skipped_cells for verdict in verdicts.values()),
-        cut_short=[path for path in files if verdicts[path].is_cut_short],
-        keras=_decisive_keras(verdicts),
-    )
+    return source_of
 
 
 def _decisive_keras(verdicts: Mapping[Path, Verdict]) -> dict[Path, AssumedKeras]:
@@ -109,7 +115,8 @@ def _filter(request: Request) -> Filter:
     return request.filter or (lambda path, findings: findings)
 
 
-def _cache_dir(request: Request, settings: Settings) -> Path | None:
+def cache_dir_of(request: Request, settings: Settings) -> Path | None:
+    """Returns the folder in which a file's results are cached, if any."""
     if not request.use_cache:
         return None
     return absolute(request.cache_dir) if request.cache_dir else default_cache_dir(settings.root)

@@ -19,6 +19,7 @@ from tf_lint.engine.linting.dispatch import Outcome
 from tf_lint.engine.linting.linter import lint
 from tf_lint.engine.request import Notice, Request, Result, SettingsResolver
 from tf_lint.engine.ruff.ruff_findings import with_ruff_findings
+from tf_lint.engine.run import cache_dir_of, sources_in
 from tf_lint.engine.running.discovery import discover
 from tf_lint.engine.running.workers import Workers
 from tf_lint.engine.shapes import Table, tables_of
@@ -28,9 +29,6 @@ from tf_lint.model.doubts import undecided
 from tf_lint.model.topics import hinted_topics, topics_of, unrecognised
 from tf_lint.project.project import Project
 from tf_lint.project.snapshot import Snapshot
-from tf_lint.project.store import CACHE_FOLDER
-from tf_lint.source.source import Source
-from tf_lint.source.unreadable import UnreadableError
 from tf_lint.syntax.questions import last_name
 
 DEPENDENCY_RULE = "unsupported-dependency"
@@ -70,9 +68,7 @@ def survey(request: Request) -> Survey:
     snapshot, jobs = Snapshot(), []
     for path in discover(replace(request, resolver=_WithDependencies(request.resolver)), warnings):
         settings = request.resolver.settings_for(path)
-        jobs.append(
-            Job(path, settings, request.cache_dir or settings.root / CACHE_FOLDER if request.use_cache else None)
-        )
+        jobs.append(Job(path, settings, cache_dir_of(request, settings)))
     pairs = zip(with_ruff_findings(jobs, snapshot), with_ruff_findings(jobs, snapshot, ignore_noqa=True), strict=True)
     jobs = [replace(job, task=partial(examine, job.joined, unmuted.joined)) for job, unmuted in pairs]
     files: dict[Path, tuple[Settings, Examination]] = {}
@@ -83,19 +79,13 @@ def survey(request: Request) -> Survey:
         if request.progress:
             request.progress(len(files), len(jobs))
 
-    def source_of(path: Path) -> Source | None:
-        try:
-            return snapshot.source(path)
-        except UnreadableError:
-            return None
-
     with closing(Workers(request.jobs)) as workers:
         workers.lint(jobs, {}, deliver)
     files = {job.path: files[job.path] for job in jobs}
     result = Result(
         findings=[finding for _, seen in files.values() for finding in seen.findings],
         files=list(files),
-        source_of=source_of,
+        source_of=sources_in(snapshot),
         warnings=warnings,
         failures=[failure for _, seen in files.values() for failure in seen.failures],
     )

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from tf_lint.core.anchor import Anchor
 from tf_lint.core.spans import Spanned
-from tf_lint.engine.findings.fingerprint import DEFINITIONS, describe_along, fingerprint, path_to, words
+from tf_lint.engine.findings.fingerprint import DEFINITIONS, describe, fingerprint, path_to, words
 from tf_lint.syntax import nodes
 from tf_lint.syntax.nodes import Node
 from tf_lint.syntax.tree import Tree, children, walk
@@ -50,7 +50,7 @@ class Anchors:
     def identify(self, code: str, at: Spanned) -> tuple[str, Anchor]:
         """Returns the fingerprint and the anchor of a rule's finding at a place."""
         path = path_to(self._tree, at)
-        described = describe_along(self._tree, at, path)
+        described = describe(self._tree, at, path)
         around = [node for node in path if isinstance(node, DEFINITIONS)]
         holder = next((node for node in reversed(path) if isinstance(node, (*_STATEMENTS, nodes.Comment))), None)
         groups, outline = self._survey

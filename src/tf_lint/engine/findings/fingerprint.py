@@ -21,11 +21,6 @@ def fingerprint(*parts: str) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
-def describe(tree: Tree, at: Spanned) -> list[str]:
-    """The names of the definitions around `at`, then its code with no trace of layout."""
-    return describe_along(tree, at, path_to(tree, at))
-
-
 def path_to(tree: Tree, at: Spanned) -> list[Node]:
     """Returns the nodes from the module down to `at`, or none when it stands for the whole file."""
     if isinstance(at, nodes.Module) or at.end == 0:
@@ -33,8 +28,8 @@ def path_to(tree: Tree, at: Spanned) -> list[Node]:
     return [at, *tree.ancestors(at)][::-1] if isinstance(at, Node) and tree.parent(at) else _path_to(tree.module, at)
 
 
-def describe_along(tree: Tree, at: Spanned, path: list[Node]) -> list[str]:
-    """Returns what `describe` does, for a caller that has the path already."""
+def describe(tree: Tree, at: Spanned, path: list[Node]) -> list[str]:
+    """Returns the names of the definitions on the path to `at`, and then its code with no trace of layout."""
     if not path:
         return []
     parts = [node.name.id for node in path if isinstance(node, DEFINITIONS)]

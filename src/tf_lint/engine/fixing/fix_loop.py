@@ -2,19 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from tf_lint.core.bilingual import about, both
+from tf_lint.catalog.page import FixStage
+from tf_lint.catalog.pages import all_pages
+from tf_lint.catalog.ruff_checks import RUFF_PAGES
+from tf_lint.core.bilingual import Bilingual, about, both
 from tf_lint.core.edits import Edit
 from tf_lint.core.findings import Finding, Position, SuggestedFix
 from tf_lint.engine.findings.wording import UNREADABLE
 from tf_lint.engine.fixing.joint_plan import JointPlan, edits_of, fits
 from tf_lint.engine.request import Change, Filter, Notice, RunError
 from tf_lint.engine.running.checker import Checker
-from tf_lint.engine.verdict import FORMAT_CODE, IMPORTS_CODE, NAMING_CODES, Verdict
+from tf_lint.engine.verdict import Verdict
 from tf_lint.fixes.apply import EditPlan, edited, replace_file
 from tf_lint.project.answers import content_question
 from tf_lint.project.snapshot import Overlays, Snapshot, digest_of
@@ -24,10 +26,7 @@ from tf_lint.source.source import Source
 from tf_lint.source.unreadable import UnreadableError
 
 MAX_ROUNDS = 50
-_PATHS_CODE = "TF601"
-_RENAME_CODES = ("TF702", *NAMING_CODES)
-_SHAPE_COMMENT_CODE = "TF802"
-_CHANGED = "it changed while it was being linted"
+_CHANGED = both("it changed while it was being linted", "它在检查期间被改动")
 _Fixes = list[tuple[Finding, SuggestedFix]]
 
 
@@ -44,6 +43,12 @@ class Draft:
     earlier: set[str] = field(default_factory=set)
     partners: set[Path] = field(default_factory=set)
     """The files that share a fix with it, and so are written only if it is."""
+
+    @property
+    def saved(self) -> tuple[bytes, bytes] | None:
+        """The file's bytes before and after, or None if it is an editor's text."""
+        old, new = self.original, self.content
+        return (old, new) if isinstance(old, bytes) and isinstance(new, bytes) else None
 
     @property
     def fixed(self) -> Counter[str]:
@@ -92,62 +97,43 @@ class FixLoop:
             if not changed:
                 return verdicts
 
-    def write(self) -> bool:
-        """Whether all could be written. The draft of a file that could not is dropped."""
+    def write(self, *, all_or_none: bool = False) -> bool:
+        """Returns whether all could be written. The draft of a file that could not is dropped, as are its partners.
+
+        With `all_or_none`, such a file raises `RunError` instead, and every other is put back.
+        """
         count, written = len(self.drafts), {}
-        for path, draft in sorted(self.drafts.items()):
-            is_due = path in self.drafts and path not in self._unsaved
-            if is_due and isinstance(draft.original, bytes) and isinstance(draft.content, bytes):
-                try:
-                    if replace_file(path, draft.original, draft.content):
-                        written[path] = draft.content, draft.original
-                    else:
-                        self._give_up(path, _CHANGED)
-                except OSError as error:
-                    self._give_up(path, f"it cannot be written ({error.strerror})")
-        for path in written.keys() - self.drafts.keys():
-            replace_file(path, *written[path])
+        kept = {} if all_or_none else self.drafts
+        try:
+            for path, draft in sorted(self.drafts.items()):
+                if path not in self.drafts or path in self._unsaved or (saved := draft.saved) is None:
+                    continue
+                if (fault := _write(path, *saved)) is None:
+                    written[path] = saved[::-1]
+                elif all_or_none:
+                    outcome = both(f"{fault}, so no file was changed", f"{fault.chinese}，因此未修改任何文件")
+                    raise RunError(about(path, outcome))
+                else:
+                    self._give_up(path, fault)
+            kept = self.drafts
+        finally:
+            for path in written.keys() - kept.keys():
+                replace_file(path, *written[path])
         return len(self.drafts) == count
 
-    def write_all(self) -> None:
-        """Raises `RunError` if a file cannot be written, after putting back those that were."""
-        with ExitStack() as undo:
-            for path, draft in sorted(self.drafts.items()):
-                if path in self._unsaved or not (
-                    isinstance(draft.original, bytes) and isinstance(draft.content, bytes)
-                ):
-                    continue
-                try:
-                    if not replace_file(path, draft.original, draft.content):
-                        raise RunError(
-                            about(
-                                path,
-                                both(f"{_CHANGED}, so no file was changed", "它在检查期间被改动，因此未修改任何文件"),
-                            )
-                        )
-                except OSError as error:
-                    english = f"it cannot be written ({error.strerror}), so no file was changed"
-                    raise RunError(
-                        about(path, both(english, f"无法写入（{error.strerror}），因此未修改任何文件"))
-                    ) from error
-                undo.callback(replace_file, path, draft.content, draft.original)
-            undo.pop_all()
-
     def applied(self) -> Iterator[Finding]:
+        """Yields the findings that were fixed. One whose fix has an effect is moved to its row in the fixed text."""
         for path, draft in sorted(self.drafts.items()):
+            fixed = source_of(path, draft.content)
             for source, findings in draft.rounds:
-                for each in findings:
-                    has_effect = each.fix and each.fix.effect
-                    yield _moved(each, source, source_of(path, draft.content)) if has_effect else each
+                yield from (_moved(each, source, fixed) if each.fix and each.fix.effect else each for each in findings)
 
     def changes(self) -> Iterator[Change]:
         for path, draft in sorted(self.drafts.items()):
             before, after = _pieces(source_of(path, draft.original)), _pieces(source_of(path, draft.content))
-            old, new = draft.original, draft.content
-            saved = (old, new) if None in before and isinstance(old, bytes) and isinstance(new, bytes) else None
             for cell, text in before.items():
                 if text != after[cell]:
-                    yield Change(path, cell, text, after[cell], saved)
+                    yield Change(path, cell, text, after[cell], draft.saved if cell is None else None)
 
     def _wanted(self, path: Path, verdict: Verdict) -> _Fixes:
         if path in self._given_up or not any(finding.fix for finding in verdict.findings):
@@ -185,7 +171,7 @@ class FixLoop:
         return bool(plan.parts)
 
     def _fix(self, path: Path, fixes: _Fixes, verdict: Verdict, snapshot: Snapshot) -> bool:
-        """Whether the file's content is now other than in `snapshot`."""
+        """Makes the fixes of the first stage that has any. Returns whether the file now differs from `snapshot`."""
         if path in self._given_up or not (fixes := [each for each in fixes if not _is_joint(*each)]):
             return False
         try:
@@ -195,8 +181,9 @@ class FixLoop:
         if digest_of(content) != verdict.answers.get(content_question(path)):
             return self._give_up(path, _CHANGED)
         source = source_of(path, content)
-        for stage in sorted({_stage(finding) for finding, _ in fixes}):
-            edits, mended = self._plan(content, source, [each for each in fixes if _stage(each[0]) == stage])
+        for stage in FixStage:
+            staged = [each for each in fixes if _stage(each[0]) is stage]
+            edits, mended = self._plan(content, source, staged) if staged else ([], [])
             if edits:
                 break
         else:
@@ -228,7 +215,7 @@ class FixLoop:
     def _plan(
         self, content: bytes | Source, source: Source, fixes: Sequence[tuple[Finding, SuggestedFix]]
     ) -> tuple[list[Edit], list[Finding]]:
-        """The edits of this round, and the findings that they fix."""
+        """Returns the edits of this round, and the findings that they fix."""
         locator = Locator(source)
         wanted = [(finding, edits_of(fix.edits, locator)) for finding, fix in fixes]
         # Trying each fix on the bytes is slow, and seldom needed.
@@ -274,16 +261,21 @@ def _moved(finding: Finding, before: Source, after: Source) -> Finding:
     return replace(finding, location=replace(at, start=position, end=position))
 
 
-def _stage(finding: Finding) -> int:
-    """Imports are sorted when no other fix is left. Formatting follows, and then shape comments, which must fit.
+def _write(path: Path, old: bytes, new: bytes) -> Bilingual | None:
+    """Replaces a file's content, or returns why that cannot be done."""
+    try:
+        return None if replace_file(path, old, new) else _CHANGED
+    except OSError as error:
+        return both(f"it cannot be written ({error.strerror})", f"无法写入（{error.strerror}）")
 
-    Paths come first, so that no rival fix holds back one of the scripts that have to rename a file in the same round.
-    """
-    return {_PATHS_CODE: -1, IMPORTS_CODE: 1, FORMAT_CODE: 2, _SHAPE_COMMENT_CODE: 3}.get(finding.code, 0)
+
+def _stage(finding: Finding) -> FixStage:
+    page = all_pages().get(finding.name) or RUFF_PAGES.get(finding.name)
+    return page.fix_stage if page else FixStage.ORDINARY
 
 
 def _is_joint(finding: Finding, fix: SuggestedFix) -> bool:
-    return finding.code in _RENAME_CODES or any(each.location.path != finding.location.path for each in fix.edits)
+    return _stage(finding) is FixStage.RENAMES or any(path != finding.location.path for path in fix.by_file)
 
 
 def _broken(verdict: Verdict) -> set[int | None]:
