@@ -343,6 +343,7 @@ class Subscription:
     """A `Fact`, a node of our tree or of LibCST's, or `Tree` for once a file."""
     wants_unreachable: bool
     wants_trial: bool
+    is_for_porting: bool
     can_report: bool
     """False if it is annotated to yield only `Undecided`, so that only the compliance report needs to run it."""
 
@@ -355,6 +356,7 @@ def rule(
     *,
     unreachable: bool = False,
     try_fixes: bool = False,
+    porting: bool = False,
     code: str | None = None,
     message: str | None = None,
     advice: str = "",
@@ -367,6 +369,7 @@ def rule(
 
     `unreachable` includes code that the program's constants rule out, such as the body of `if DEBUG:`.
     `try_fixes` lints the file again with each fix, and withdraws one that brings on a wrong result or an exception.
+    `porting` runs the check only where `Context.is_porting`.
     A third-party rule has no page, so its first check gives `code` and `message`, and its docstring explains it.
     Unless it gives a `harm`, a convention's is `style` and any other's is `fragile`.
     """
@@ -391,7 +394,7 @@ def rule(
         else:
             raise TypeError(f"rule `{name}` needs a `code` and a `message`")
         SUBSCRIPTIONS.setdefault(name, []).append(
-            Subscription(page, check, subject, unreachable, try_fixes, can_report)
+            Subscription(page, check, subject, unreachable, try_fixes, porting, can_report)
         )
         return check
 

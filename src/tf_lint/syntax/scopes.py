@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import zip_longest
 from typing import Literal
 
@@ -13,8 +14,11 @@ from tf_lint.syntax.questions import dotted_name
 
 Role = Literal["class", "function", "parameter", "variable", "attribute", "alias", "import"]
 
-# These bind nothing, and passing over them spares most of the work.
-_COMMONEST = frozenset({nodes.Name, nodes.Constant, nodes.Attribute, nodes.Argument, nodes.Call})
+_BINDERS = (
+    *(nodes.Assign, nodes.AugmentedAssign, nodes.NamedExpression, nodes.Delete),
+    *(nodes.For, nodes.ForClause, nodes.WithItem, nodes.Handler, nodes.Case),
+    *(nodes.FunctionDef, nodes.ClassDef, nodes.Parameter, nodes.Alias),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,16 +39,18 @@ class BoundName:
 class Scopes:
     """Reached as `tree.scopes`. A scope is a module, class, function, lambda or comprehension."""
 
-    def __init__(self, module: nodes.Module, parents: Mapping[Node, Node]) -> None:
+    def __init__(
+        self, module: nodes.Module, parents: Mapping[Node, Node], by_type: Mapping[type[Node], list[Node]]
+    ) -> None:
         self._module = module
         self._parents = parents
         self._declared = {
             (next(self._around(node)), name): node.word
-            for node in parents
+            for node in by_type.get(nodes.Declaration, ())
             if type(node) is nodes.Declaration
             for name in node.names
         }
-        binders = (node for node in parents if type(node) not in _COMMONEST)
+        binders = (node for kind in _BINDERS for node in by_type.get(kind, ()))
         found = sorted((each for node in binders for each in bound_by(node)), key=lambda each: each.at.start)
         self.names = [each for each in found if each.owner in ("", "self")]
         """Every binding of a variable or of an attribute of `self`, in source order."""
@@ -88,6 +94,15 @@ class Scopes:
 
     def is_module_level(self, bound: BoundName) -> bool:
         return not bound.owner and self.scope_of(bound) is self._module
+
+    @cached_property
+    def rebound_globals(self) -> dict[str, list[BoundName]]:
+        """All that binds each variable of the module that is bound more than once, and not only by imports."""
+        return {
+            name: found
+            for (scope, name), found in self._variables.items()
+            if scope is self._module and len(found) > 1 and any(type(each.node) is not nodes.Alias for each in found)
+        }
 
     def _around(self, at: Node) -> Iterator[Node]:
         """Yields the scopes that a name is looked up in, innermost first."""

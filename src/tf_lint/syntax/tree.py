@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from itertools import chain
-from operator import attrgetter
-from typing import TypeVar, cast
+from operator import attrgetter, itemgetter
+from typing import Any, TypeVar, cast
 
 from tf_lint.core.spans import Spanned
 from tf_lint.source.source import Source
@@ -26,14 +26,20 @@ def child_fields(kind: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind) if not str(field.type).startswith(_SCALARS))
 
 
+@cache
+def _child_readers(kind: type) -> list[tuple[Callable[[Node], Any], bool]]:
+    """Returns what reads each of the `child_fields`, and whether that gives a list."""
+    held = (field for field in fields(kind) if field.name in child_fields(kind))
+    return [(attrgetter(field.name), str(field.type).startswith("list")) for field in held]
+
+
 def children(node: Node) -> list[Node]:
     found: list[Node] = []
     kind: type = type(node)
-    for name in child_fields(kind):
-        child = getattr(node, name)
-        if type(child) is list:
-            found += child
-        elif child is not None:
+    for read, is_list in _child_readers(kind):
+        if is_list:
+            found += read(node)
+        elif child := read(node):
             found.append(child)
     return found
 
@@ -62,7 +68,7 @@ class Tree:
         return self.source.text[spanned.start : spanned.end]
 
     def parent(self, node: Node) -> Node | None:
-        return self._index[0].get(node)
+        return self._parents.get(node)
 
     def ancestors(self, node: Node) -> Iterator[Node]:
         """Yields the nodes around a node, innermost first."""
@@ -76,7 +82,7 @@ class Tree:
     def all(self, kind: type[N]) -> list[N]:
         """Returns the nodes of a type, in source order."""
         if kind not in self._sorted:
-            groups = [group for actual, group in self._index[1].items() if issubclass(actual, kind)]
+            groups = [group for actual, group in self._by_type.items() if issubclass(actual, kind)]
             self._sorted[kind] = sorted(chain(*groups), key=attrgetter("start"))
         return cast("list[N]", self._sorted[kind].copy())
 
@@ -86,19 +92,33 @@ class Tree:
 
     @cached_property
     def scopes(self) -> Scopes:
-        return Scopes(self.module, self._index[0])
+        return Scopes(self.module, self._parents, self._by_type)
 
     @cached_property
-    def _index(self) -> tuple[dict[Node, Node], dict[type[Node], list[Node]]]:
-        parents: dict[Node, Node] = {}
+    def _by_type(self) -> dict[type[Node], list[Node]]:
+        """The nodes, outer ones first. A field is read off all of one type at once, which is quicker than a walk."""
         by_type: dict[type[Node], list[Node]] = defaultdict(list)
-        pending: list[Node] = [self.module]
-        for node in pending:
-            by_type[type(node)].append(node)
-            for child in () if type(node) in _LEAVES else children(node):
-                parents[child] = node
-                pending.append(child)
-        return parents, by_type
+        level: list[Node] = [self.module]
+        while level:
+            groups: dict[type, list[Node]] = defaultdict(list)
+            for node in level:
+                groups[type(node)].append(node)
+            level = []
+            for kind, group in groups.items():
+                by_type[kind] += group
+                for read, is_list in _child_readers(kind):
+                    level += chain.from_iterable(map(read, group)) if is_list else filter(None, map(read, group))
+        return by_type
+
+    @cached_property
+    def _parents(self) -> dict[Node, Node]:
+        parents: dict[Node, Node] = {}
+        for kind, group in self._by_type.items():
+            for read, is_list in _child_readers(kind):
+                pairs = zip(map(read, group), group, strict=True)
+                held = [(each, node) for items, node in pairs for each in items] if is_list else pairs
+                parents.update(filter(itemgetter(0), held))
+        return parents
 
 
 def structure(root: Node) -> tuple[object, ...]:

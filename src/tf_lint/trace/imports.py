@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from tf_lint.syntax import nodes
-from tf_lint.syntax.tree import Tree, walk
+from tf_lint.syntax.tree import Tree
 from tf_lint.trace.interpreter import names
 from tf_lint.trace.interpreter.machine import Machine
 from tf_lint.trace.memo import remembered
@@ -19,13 +19,12 @@ S = TypeVar("S")
 def imported_modules(tree: Tree) -> list[tuple[str, int]]:
     """Returns the dotted name and level of each module that a file may import, with parents and `from` names."""
     found: dict[tuple[str, int], None] = {}
-    for node in walk(tree.module, skip=(nodes.Expression,)):
-        if isinstance(node, nodes.Import | nodes.ImportFrom):
-            prefix, level = (node.module, node.level) if isinstance(node, nodes.ImportFrom) else ("", 0)
-            for alias in node.aliases:
-                parts = [part for part in f"{prefix}.{alias.name}".split(".") if part not in ("", "*")]
-                for length in range(0 if level else 1, len(parts) + 1):
-                    found[".".join(parts[:length]), level] = None
+    for node in sorted((*tree.all(nodes.Import), *tree.all(nodes.ImportFrom)), key=lambda node: node.start):
+        prefix, level = (node.module, node.level) if isinstance(node, nodes.ImportFrom) else ("", 0)
+        for alias in node.aliases:
+            parts = [part for part in f"{prefix}.{alias.name}".split(".") if part not in ("", "*")]
+            for length in range(0 if level else 1, len(parts) + 1):
+                found[".".join(parts[:length]), level] = None
     return list(found)
 
 

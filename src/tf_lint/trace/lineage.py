@@ -20,6 +20,8 @@ from tf_lint.trace.values import (
     Value,
 )
 
+_HOLDERS = frozenset({Sequence, Mapping, OneOf})
+
 
 def operands(value: Value) -> Iterator[Value]:
     """Yields the values that a value was directly made from."""
@@ -54,7 +56,7 @@ def operands_and_index(value: Value) -> list[Value]:
 def leaves(*values: Value) -> Iterator[Value]:
     """Yields each value itself, or all that it may hold if it is a collection or a choice."""
     for value in values:
-        if isinstance(value, (Sequence, Mapping, OneOf)):
+        if type(value) in _HOLDERS:
             yield from leaves(*operands(value))
         else:
             yield value

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -27,7 +28,7 @@ class RunKind(Enum):
     PREPARATION = "a method, run only to learn what it may store on `self`"
     REHEARSAL = "the methods that a library will call on an object, run only to learn what they return"
 
-    @property
+    @cached_property
     def is_hidden(self) -> bool:
         """Whether its events are kept from rules, since another run shows the same code."""
         return self in (RunKind.PREPARATION, RunKind.REHEARSAL)

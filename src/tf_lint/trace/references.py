@@ -6,8 +6,9 @@ Whoever gets one may call it at any time, so a rule that reports the absence of 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import word_of
-from tf_lint.syntax.tree import Tree, walk
+from tf_lint.syntax.tree import Tree
 from tf_lint.trace.definitions import Method
 from tf_lint.trace.events import Call, Store
 from tf_lint.trace.lineage import leaves
@@ -49,7 +50,8 @@ def mentions(trace: Trace, *words: str) -> bool:
 
 @remembered
 def _words(tree: Tree) -> set[str | None]:
-    return set(map(word_of, walk(tree.module)))
+    kinds = (nodes.Name, nodes.Attribute, nodes.Alias, nodes.Constant)
+    return {word_of(node) for kind in kinds for node in tree.all(kind)}
 
 
 @remembered

@@ -22,7 +22,7 @@ from tf_lint.trace.interpreter.machine import Machine
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.loader import Loader
 from tf_lint.trace.places import Frame, Place
-from tf_lint.trace.values import Instance, Value
+from tf_lint.trace.values import Instance, OneOf, Value
 
 E = TypeVar("E", bound=Event)
 K = TypeVar("K")
@@ -108,6 +108,11 @@ class Trace:
         """Returns what an expression of the linted file evaluated to, each time that it was reached."""
         return self._readings.get(node, [])
 
+    @cached_property
+    def choices(self) -> set[nodes.Expression]:
+        """The expressions of the linted file whose value depends on a branch at some reading."""
+        return {node for node, value, _ in self._machine.readings if type(value) is OneOf and len(value.options) > 1}
+
     def visits(self, node: nodes.Node) -> list[Event]:
         """Returns an event for each reading of a node of the linted file, or one at the top level if it has none."""
         readings = self.readings(node) if isinstance(node, nodes.Expression) else []
@@ -178,7 +183,7 @@ class Trace:
     @cached_property
     def _by_argument(self) -> dict[int, list[Call]]:
         calls = (event for event in self._history if isinstance(event, Call))
-        return _grouped((id(leaf), call) for call in calls for value in call.values for leaf in leaves(value))
+        return _grouped((id(leaf), call) for call in calls for leaf in leaves(*call.values))
 
     @cached_property
     def _by_place(self) -> dict[Place, list[Event]]:

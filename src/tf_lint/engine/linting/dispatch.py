@@ -2,9 +2,10 @@
 
 import importlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 
 from tf_lint import checks
@@ -134,18 +135,19 @@ def _built_in_checks() -> dict[str, str]:
 
 
 def _run(subscription: Subscription, context: Context) -> Iterator[Violation | Undecided]:
-    kind, check = subscription.subject, subscription.check
-    if issubclass(kind, (Fact, Event)):
-        program = context.program
-        for fact in program.all(kind) if subscription.wants_unreachable else program.reachable(kind):
-            yield from check(fact, context)
+    kind, program = subscription.subject, context.program
+    subjects: Sequence[object]
+    if subscription.is_for_porting and not context.is_porting:
+        subjects = ()
+    elif issubclass(kind, (Fact, Event)):
+        subjects = program.all(kind) if subscription.wants_unreachable else program.reachable(kind)
     elif issubclass(kind, Node):
-        for node in context.tree.all(kind):
-            yield from check(node, context)
+        subjects = context.tree.all(kind)
     elif kind is Tree:
-        yield from check(context.tree, context)
+        subjects = (context.tree,)
     else:
-        yield from _run_on_libcst(subscription, context)
+        return _run_on_libcst(subscription, context)
+    return chain.from_iterable(map(subscription.check, subjects, repeat(context)))
 
 
 def _run_on_libcst(subscription: Subscription, context: Context) -> Iterator[Violation | Undecided]:

@@ -19,7 +19,7 @@ from tf_lint.trace.definitions import Class
 from tf_lint.trace.events import Argument, Call
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.text import text_of
-from tf_lint.trace.values import Instance, Member, OneOf, Symbol, constant
+from tf_lint.trace.values import Instance, Member, Symbol, constant
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,16 @@ class Callee:
 
 @remembered
 def library_callees(program: Program) -> list[Callee]:
-    """Returns one for each reachable call that is known to go straight to a library in the table."""
+    """Returns one for each reachable call that goes straight to a library in the table, and may be the file's fault."""
     calls = (call for call in program.events(Call) if call.is_reachable and not (call.via or call.body))
-    calls = (call for call in calls if not _has_outdated_form(call))
+    calls = (call for call in calls if (call.is_local or _takes_from_file(call)) and not _has_outdated_form(call))
     return [callee for call in calls if (callee := _callee(call, program)) and not is_one_of_several(call, program)]
+
+
+def _takes_from_file(call: Call) -> bool:
+    """Whether a call in another file is given a value that the linted file passes."""
+    site = call.site if call.arguments else None
+    return site is not None and not set(site.values).isdisjoint(call.values)
 
 
 def _has_outdated_form(call: Call) -> bool:
@@ -61,10 +67,7 @@ def _has_outdated_form(call: Call) -> bool:
 
 def is_one_of_several(call: Call, program: Program) -> bool:
     """Whether branches, or the time of the call, choose what it calls. The same may then shape its arguments."""
-    if call.has_rivals or is_rebound(call.node.function, call):
-        return True
-    values = (reading.value for reading in program.readings(call.node.function))
-    return any(isinstance(value, OneOf) and len(value.options) > 1 for value in values)
+    return call.has_rivals or call.node.function in program.choices or is_rebound(call.node.function, call)
 
 
 @remembered

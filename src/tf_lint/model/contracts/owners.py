@@ -24,9 +24,7 @@ def is_rebound(node: nodes.Expression, event: Event) -> bool:
     if event.run.kind is RunKind.MAIN or not isinstance(node, nodes.Name):
         return False
     scopes = event.frame.tree.scopes
-    bindings = scopes.bindings_of(node)
-    is_imported = all(isinstance(each.node, nodes.Alias) for each in bindings)
-    return len(bindings) > 1 and scopes.is_module_level(bindings[0]) and not is_imported
+    return (rebound := scopes.rebound_globals.get(node.id)) is not None and scopes.bindings_of(node) is rebound
 
 
 def is_public(path: str) -> bool:

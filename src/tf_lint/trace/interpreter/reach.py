@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tf_lint.core.undecided import Reason
 from tf_lint.syntax import nodes
-from tf_lint.syntax.tree import Tree, walk
+from tf_lint.syntax.tree import Tree
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.interpreter.budget import BUDGETS, MAX_DEPTH, Fuel
 from tf_lint.trace.interpreter.machine import Machine
@@ -88,4 +88,4 @@ def _is_thin(function: Function) -> bool:
 
 @remembered
 def _attributes(tree: Tree) -> frozenset[str]:
-    return frozenset(node.name for node in walk(tree.module) if type(node) is nodes.Attribute)
+    return frozenset(node.name for node in tree.all(nodes.Attribute))

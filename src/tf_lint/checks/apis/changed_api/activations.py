@@ -8,9 +8,9 @@ _LAYERS = ("ELU", "LeakyReLU", "PReLU", "ReLU", "Softmax")
 _HARD_SIGMOID = "keras.activations.hard_sigmoid"
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check(call: Call, ctx: Context) -> Iterator[Violation]:
-    if not ctx.is_porting or not call.name or not reaches_keras3(call, ctx.program):
+    if not call.name or not reaches_keras3(call, ctx.program):
         return
     if call.name == _HARD_SIGMOID:
         yield _steep(call.node.function, ctx)

@@ -27,10 +27,10 @@ from tf_lint.api import (
 )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_end(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
     """A Sequential's `input` becomes `inputs[0]`, which it has without having been called."""
-    if node.name not in ("input", "output") or not ctx.is_porting:
+    if node.name not in ("input", "output"):
         return
     models = [each.value.base for each in ctx.program.readings(node) if isinstance(each.value, Member)]
     if (
@@ -57,17 +57,11 @@ def _is_uncalled_sequential(model: Value, ctx: Context) -> bool:
     )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_build(call: Call, ctx: Context) -> Iterator[Violation]:
     """`model.build(shape)` of a subclass becomes a call on an `Input`: Keras 3 does not run `call` to build."""
     model = call.receiver
-    if (
-        not call.is_method(MODEL, "build")
-        or not ctx.is_porting
-        or call.body
-        or call.is_super
-        or len(call.arguments) != 1
-    ):
+    if not call.is_method(MODEL, "build") or call.body or call.is_super or len(call.arguments) != 1:
         return
     if not isinstance(model, Instance) or network_of(model, ctx.program).style is not Style.SUBCLASS:
         return
@@ -81,16 +75,11 @@ def check_build(call: Call, ctx: Context) -> Iterator[Violation]:
     yield Violation(function, "build", fix=patch.unsafe())
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_frozen(call: Call, ctx: Context) -> Iterator[Violation]:
     """A model that is frozen after `compile`, as a GAN's discriminator is, is thawed for its own step."""
     model, function = call.receiver, call.node.function
-    if (
-        call.method != "train_on_batch"
-        or model is None
-        or not ctx.is_porting
-        or not isinstance(function, nodes.Attribute)
-    ):
+    if call.method != "train_on_batch" or model is None or not isinstance(function, nodes.Attribute):
         return
     switches = [each for each in ctx.program.stores_on(model) if each.name == "trainable"]
     compiles = in_force((each for each in ctx.program.calls_on(model) if each.method == "compile"), call)

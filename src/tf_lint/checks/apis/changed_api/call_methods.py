@@ -25,7 +25,7 @@ from tf_lint.api import (
 _PLAIN = ("executing_eagerly", "split", "unstack")
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_training(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     """`call(self, x, training)` gets the default that Keras 2 supplied, as do the parameters that follow."""
     method = _call_method(defined, ctx)
@@ -47,7 +47,7 @@ def _is_always_given(cls: Class, ctx: Context) -> bool:
     return bool(calls) and not is_handed_on and all(each.body and each.argument("training") for each in calls)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_autograph(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     method = _call_method(defined, ctx)
     if method is None or method.decorators:
@@ -62,7 +62,7 @@ def check_autograph(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
 
 
 def _call_method(defined: ClassDefined, ctx: Context) -> nodes.FunctionDef | None:
-    method = defined.cls.own_method("call") if ctx.is_porting and defined.cls.derives_from(LAYER) else None
+    method = defined.cls.own_method("call") if defined.cls.derives_from(LAYER) else None
     return method.node if method and isinstance(method.node, nodes.FunctionDef) else None
 
 

@@ -44,11 +44,11 @@ def check_model(store: Store, ctx: Context) -> Iterator[Violation]:
     yield Violation(store.node, "callback-model", fix=patch.unsafe())
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_schedule(call: Call, ctx: Context) -> Iterator[Violation]:
     """A `LearningRateScheduler`'s function must return a float, where Keras 2 took a tensor too."""
     schedule = function_of(call.value("schedule")) if call.name == "keras.callbacks.LearningRateScheduler" else None
-    if schedule is None or schedule.tree is not ctx.tree or not ctx.is_porting:
+    if schedule is None or schedule.tree is not ctx.tree:
         return
     node = schedule.node
     returned = (

@@ -32,11 +32,11 @@ from tf_lint.api import (
 _REDUCTION = '"sum_over_batch_size"'
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_metrics(compiled: Compile, ctx: Context) -> Iterator[Violation]:
     """A lone metric becomes a list, and one list for several outputs becomes a list for each."""
     call = compiled.call
-    if not ctx.is_porting or not call.is_local or not reaches_keras3(call, ctx.program):
+    if not call.is_local or not reaches_keras3(call, ctx.program):
         return
     outputs = network_of(compiled.model, ctx.program, call).outputs
     count = len(outputs.items) if isinstance(outputs, Sequence) and outputs.is_exact else 1
@@ -67,9 +67,9 @@ def _is_one_metric(value: Value) -> bool:
     return isinstance(constant(value), str) or value.is_a(removals.METRIC) or is_function
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_reduction(call: Call, ctx: Context) -> Iterator[Violation]:
-    if not ctx.is_porting or not (call.constructs(LOSS) or call.is_method(LOSS, "__init__")):
+    if not (call.constructs(LOSS) or call.is_method(LOSS, "__init__")):
         return
     given = next((each for each in call.arguments if each.keyword == "reduction" and each.node), None)
     if given and given.node and given.value == Const("auto") and reaches_keras3(call, ctx.program):
@@ -83,9 +83,9 @@ def check_reduction(call: Call, ctx: Context) -> Iterator[Violation]:
         yield Violation(given.node, "reduction", fix=ctx.fix.replace(literal, _REDUCTION).unsafe() if literal else None)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_attribute(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
-    if node.name not in ("AUTO", "metrics_names") or not ctx.is_porting:
+    if node.name not in ("AUTO", "metrics_names"):
         return
     for value, _ in ctx.program.readings(node):
         if isinstance(value, Symbol) and value.path.endswith("losses.Reduction.AUTO") and ".v1." not in value.path:
@@ -98,7 +98,7 @@ def check_attribute(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
             yield Violation(node, "metrics-names", fix=None if has_several else patch.unsafe())
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_reset(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     """A metric's `reset_states` becomes `reset_state`, the only one that Keras 3 calls."""
     cls, old = defined.cls, defined.cls.own_method("reset_states")
@@ -107,5 +107,5 @@ def check_reset(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
         and isinstance(old.node, nodes.FunctionDef)
         and cls.derives_from(removals.METRIC)
         and not cls.method("reset_state")
-    ) and ctx.is_porting:
+    ):
         yield Violation(old.node.name, "reset-hook", fix=ctx.fix.replace(old.node.name, "reset_state").unsafe())

@@ -25,10 +25,10 @@ from tf_lint.api import (
 _FED = ("fit", "evaluate", "predict")
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_batch(function: nodes.FunctionDef, ctx: Context) -> Iterator[Violation]:
     """`yield [a, b], y` becomes `yield (a, b), y`."""
-    if not ctx.is_porting or not _may_feed_keras(function, ctx):
+    if not _may_feed_keras(function, ctx):
         return
     kind = nodes.Yield if function.is_generator else nodes.Return
     batches = (each.value for each in walk(*function.body, skip=(nodes.FunctionDef,)) if isinstance(each, kind))
@@ -60,15 +60,11 @@ def _may_feed_keras(function: nodes.FunctionDef, ctx: Context) -> bool:
     )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_data(call: Call, ctx: Context) -> Iterator[Violation]:
     """A list of numbers becomes an array, and a `zip` becomes a generator."""
     is_fed = call.method in _FED and is_model_call(call, ctx.program)
-    if (
-        not (is_fed or call.is_method("keras.layers.Normalization", "adapt"))
-        or not ctx.is_porting
-        or not reaches_keras3(call, ctx.program)
-    ):
+    if not (is_fed or call.is_method("keras.layers.Normalization", "adapt")) or not reaches_keras3(call, ctx.program):
         return
     given = [call.argument("x" if is_fed else "data", 0), call.argument("y", 1) if call.method in _FED[:2] else None]
     for each in filter(None, given):

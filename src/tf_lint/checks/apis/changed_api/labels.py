@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from tf_lint.api import Compile, Context, Fit, Function, Violation, labels_of, last_name, nodes, rule, uses_of, walk
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check(compiled: Compile, ctx: Context) -> Iterator[Violation]:
     """A metric function casts its labels itself, as Keras 2 did for it, unless they are known to be float32."""
-    for metric in compiled.metrics or () if ctx.is_porting else ():
+    for metric in compiled.metrics or ():
         function = metric.value.node if isinstance(metric.value, Function) and metric.value.tree is ctx.tree else None
         if not isinstance(function, nodes.FunctionDef) or len(function.parameters) < 2 or _has_float_labels(compiled):
             continue

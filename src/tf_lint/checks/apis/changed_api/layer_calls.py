@@ -27,10 +27,10 @@ from tf_lint.api import (
 )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_flag(call: Call, ctx: Context) -> Iterator[Violation]:
     """`layer(x, True)` becomes `layer(x, training=True)`: only tensors may come by position."""
-    if not ctx.is_porting or len(call.positional) < 2:
+    if len(call.positional) < 2:
         return
     if not is_layer_call(call):
         flag = next(
@@ -84,10 +84,10 @@ def _name_from(first: int, call: Call, names: tuple[str, ...], ctx: Context) -> 
     return patch
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_order(call: Call, ctx: Context) -> Iterator[Violation]:
     """An argument by position gets its name, where Keras 3 has another parameter in its place."""
-    if not ctx.is_porting or not call.positional or not reaches_keras3(call, ctx.program):
+    if not call.positional or not reaches_keras3(call, ctx.program):
         return
     moved = first_moved_argument(call)
     if moved is not None and (given := call.positional[moved[0]]).node:

@@ -19,10 +19,10 @@ from tf_lint.api import (
 )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_lambda(call: Call, ctx: Context) -> Iterator[Violation]:
     """In a project that loads its own models, `Lambda(lambda x: ...)` becomes a registered layer."""
-    given = call.argument("function", 0) if call.name == "keras.layers.Lambda" and ctx.is_porting else None
+    given = call.argument("function", 0) if call.name == "keras.layers.Lambda" else None
     if given and given.node and isinstance(given.node.value, nodes.Lambda):
         uses = project_uses(ctx.program)
         # Where there is no fix, `unloadable-lambda` tells which model fails to load.
@@ -34,10 +34,10 @@ def check_lambda(call: Call, ctx: Context) -> Iterator[Violation]:
             yield Violation(given.node, "lambda", fix=fix)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_resumed(file: Artifact, ctx: Context) -> Iterator[Violation]:
     """The optimizer in an `.h5` file comes back bound to other variables than the model's."""
-    if file.use is Use.LOAD and ctx.is_porting and file.path.ends_with(*HDF5_SUFFIXES):
+    if file.use is Use.LOAD and file.path.ends_with(*HDF5_SUFFIXES):
         calls = [
             each
             for each in ctx.program.calls_on(file.call.result)
@@ -47,11 +47,11 @@ def check_resumed(file: Artifact, ctx: Context) -> Iterator[Violation]:
             yield Violation(calls[0].node.function, "resumed", related=[file.call])
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_class(owner: Serializable, ctx: Context) -> Iterator[Violation]:
     """A SavedModel held its classes' code, and a `.keras` file only names them."""
     node = owner.cls.node
-    if ctx.is_porting and owner.cls.tree is ctx.tree and not node.decorators and left_saved_models(ctx.program):
+    if owner.cls.tree is ctx.tree and not node.decorators and left_saved_models(ctx.program):
         decorator = ctx.fix.code("{}()", ctx.fix.symbol(REGISTER, node))
         yield Violation(
             node.name,

@@ -27,11 +27,11 @@ for {tracker} in self.metrics:
         {tracker}.update_state({loss}, $tensorflow.shape($tensorflow.nest.flatten({outputs})[0])[0])"""
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_untracked_loss(call: Call, ctx: Context) -> Iterator[Violation]:
     """A step that returns Keras's metrics must itself hand the loss to the one named "loss"."""
     step = call.frame.function
-    if not call.is_method(MODEL, "compute_loss") or step is None or not is_model_step(call.frame) or not ctx.is_porting:
+    if not call.is_method(MODEL, "compute_loss") or step is None or not is_model_step(call.frame):
         return
     words = set(map(word_of, walk(step.node)))
     if (

@@ -19,10 +19,10 @@ from tf_lint.api import (
 )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_rate_key(tree: Tree, ctx: Context) -> Iterator[Violation]:
     """`logs["lr"]` becomes `logs["learning_rate"]`."""
-    keys = [node for node in tree.all(nodes.Constant) if node.value == "lr"] if ctx.is_porting else []
+    keys = [node for node in tree.all(nodes.Constant) if node.value == "lr"]
     looked_up = {key: holder for key in keys if (holder := _holder(key, tree)) and _is_log(holder, ctx)}
     if not looked_up or not ctx.program.is_keras3(imported_keras(ctx.program)):
         return

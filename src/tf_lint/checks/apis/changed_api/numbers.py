@@ -34,9 +34,9 @@ def check_steps(call: Call, ctx: Context) -> Iterator[Violation]:
             yield Violation(given.node, "number", details={"kind": "int"}, fix=fix)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_sizes(call: Call, ctx: Context) -> Iterator[Violation]:
-    if not ctx.is_porting or not call.name or not call.constructs(LAYER) or not reaches_keras3(call, ctx.program):
+    if not call.name or not call.constructs(LAYER) or not reaches_keras3(call, ctx.program):
         return
     for given in filter(None, map(call.argument, ("units", "filters"))):
         if given.node and _is_float(given.value):

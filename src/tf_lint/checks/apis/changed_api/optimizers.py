@@ -20,10 +20,10 @@ from tf_lint.api import (
 )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_optimizer(call: Call, ctx: Context) -> Iterator[Violation]:
     """A whole number becomes a float, and `epsilon=None` the default that it stood for."""
-    if not ctx.is_porting or not call.name or not call.constructs(OPTIMIZER) or not reaches_keras3(call, ctx.program):
+    if not call.name or not call.constructs(OPTIMIZER) or not reaches_keras3(call, ctx.program):
         return
     for given in filter(None, map(call.argument, ("learning_rate", "momentum"))):
         if given.node and type(number := constant(given.value)) is int:
@@ -45,10 +45,10 @@ def check_optimizer(call: Call, ctx: Context) -> Iterator[Violation]:
         yield Violation(call.node, "default-changed", details={"name": "learning_rate"}, fix=fix)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_shared(compiled: Compile, ctx: Context) -> Iterator[Violation]:
     """A second model that is compiled with the same optimizer gets a copy of it."""
-    given = compiled.call.argument("optimizer", 0) if ctx.is_porting and compiled.call.is_local else None
+    given = compiled.call.argument("optimizer", 0) if compiled.call.is_local else None
     if given is None or given.node is None or not given.value.is_a(OPTIMIZER) or not dotted_name(given.node.value):
         return
     earlier = [
@@ -65,11 +65,11 @@ def check_shared(compiled: Compile, ctx: Context) -> Iterator[Violation]:
         )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_subclass(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     cls, step = defined.cls, defined.cls.own_method("update_step")
     has_old_hooks = "_resource_apply_dense" in cls.members or (
         step and cls.derives_from(OPTIMIZER) and "learning_rate" not in step.signature.positional
     )
-    if has_old_hooks and ctx.is_porting:
+    if has_old_hooks:
         yield Violation(defined.node.name, "own-optimizer")

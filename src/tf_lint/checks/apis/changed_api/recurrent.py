@@ -22,9 +22,9 @@ _RNN = "keras.layers.RNN"
 _CELLS = ("keras.layers.GRUCell", "keras.layers.LSTMCell", "keras.layers.SimpleRNNCell")
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check(call: Call, ctx: Context) -> Iterator[Violation]:
-    if not ctx.is_porting or not call.arguments or call.body or not reaches_keras3(call, ctx.program):
+    if not call.arguments or call.body or not reaches_keras3(call, ctx.program):
         return
     first = call.arguments[0].node
     if call.is_method(_RNN, "reset_states"):
@@ -75,10 +75,10 @@ def _check_initial_state(call: Call, ctx: Context) -> Iterator[Violation]:
     yield Violation(call.node, "initial-state", fix=patch.unsafe())
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_cell(call: Call, ctx: Context) -> Iterator[Violation]:
     """A cell that is stepped by hand keeps its dropout masks, even from one graph to the next, until they are reset."""
-    made = call.receiver.origin if ctx.is_porting and call.method == "__call__" and call.receiver else None
+    made = call.receiver.origin if call.method == "__call__" and call.receiver else None
     if made is None or made.name not in _CELLS or mentions(ctx.program, "reset_dropout_mask"):
         return
     if all(made.value(name) in (Const(0), Const(0.0)) for name in ("dropout", "recurrent_dropout")):

@@ -49,7 +49,7 @@ def check_attribute(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
         yield Violation(node, "tuple-shape", details={"name": node.name}, fix=patch.unsafe())
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_query(call: Call, ctx: Context) -> Iterator[Violation]:
     given = call.arguments[0] if call.name in _QUERIES and len(call.arguments) == 1 else None
     if (
@@ -58,7 +58,7 @@ def check_query(call: Call, ctx: Context) -> Iterator[Violation]:
         and not (holds_symbolic(given.value) or is_keras_variable(given.value))
     ):
         return  # A real tensor's `dtype` is not a string.
-    if given and given.node and ctx.is_porting and _has_tuple_shape(given.value, call.place, ctx):
+    if given and given.node and _has_tuple_shape(given.value, call.place, ctx):
         patch = ctx.fix.replace(call.node, ctx.fix.code(_QUERIES[call.name or ""], given.node.value))
         yield Violation(
             call.node.function, "tuple-shape", details={"name": last_name(call.node.function)}, fix=patch.unsafe()
@@ -89,9 +89,9 @@ def _has_tuple_shape(tensor: Value, place: Place, ctx: Context) -> bool:
     return not is_real and mentions_keras(ctx.program)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_weight_shape(call: Call, ctx: Context) -> Iterator[Violation]:
-    given = call.argument("shape") if call.is_method(LAYER, "add_weight") and ctx.is_porting else None
+    given = call.argument("shape") if call.is_method(LAYER, "add_weight") else None
     if given and given.node and given.keyword and type(constant(given.value)) is int:
         patch = ctx.fix.replace(given.node, ctx.fix.code("shape=({},)", given.node.value))
         yield Violation(given.node, "weight-shape", fix=patch.unsafe())

@@ -21,9 +21,9 @@ from tf_lint.api import (
 )
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check(call: Call, ctx: Context) -> Iterator[Violation]:
-    old, new = both_signatures(call) if ctx.is_porting and reaches_keras3(call, ctx.program) else (None, None)
+    old, new = both_signatures(call) if reaches_keras3(call, ctx.program) else (None, None)
     if old is None or new is None:
         return
     for name in new.required:
@@ -42,10 +42,10 @@ def check(call: Call, ctx: Context) -> Iterator[Violation]:
             yield Violation(given.node, "argument", details={"name": name})
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_string(call: Call, ctx: Context) -> Iterator[Violation]:
     """A string gets its new spelling. One that every release refuses, and has none, is left to `invalid-value`."""
-    if not ctx.is_porting or not call.name or not reaches_keras3(call, ctx.program):
+    if not call.name or not reaches_keras3(call, ctx.program):
         return
     for parameter, given in call.binding.given.items():
         word = constant(given.value)

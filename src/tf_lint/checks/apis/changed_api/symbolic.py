@@ -19,11 +19,11 @@ from tf_lint.api import (
 _OPS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "@": "matmul"}
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_operator(operation: Operation, ctx: Context) -> Iterator[Violation]:
     """`array * x` becomes `keras.ops.multiply(array, x)`, since NumPy would try to convert `x`."""
     node = operation.node
-    if operation.operator in _OPS and isinstance(node, nodes.BinaryOp) and ctx.is_porting:
+    if operation.operator in _OPS and isinstance(node, nodes.BinaryOp):
         left, right = operation.operands
         if tensor_kind(left) is TensorKind.ARRAY and holds_symbolic(right):
             function = ctx.fix.symbol(f"keras.ops.{_OPS[operation.operator]}", node)
@@ -31,7 +31,7 @@ def check_operator(operation: Operation, ctx: Context) -> Iterator[Violation]:
             yield Violation(node, "array-operand", fix=patch.unsafe())
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_loss(call: Call, ctx: Context) -> Iterator[Violation]:
-    if call.is_method(LOSS, "__call__") and ctx.is_porting and passes_symbolic(call):
+    if call.is_method(LOSS, "__call__") and passes_symbolic(call):
         yield Violation(call.node, "symbolic-loss")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from tf_lint.api import SEQUENTIAL, Artifact, Call, Context, Harm, Style, Truth, Use, Violation, network_of, nodes, rule
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_rebuilt(call: Call, ctx: Context) -> Iterator[Violation]:
     """Keras 2 ignored `build` on a Sequential that declares its input. Keras 3 raises if the two shapes differ."""
-    if not call.is_method(SEQUENTIAL, "build") or call.body or not call.receiver or not ctx.is_porting:
+    if not call.is_method(SEQUENTIAL, "build") or call.body or not call.receiver:
         return
     statement = ctx.tree.parent(call.node)
     if call.arguments and network_of(call.receiver, ctx.program, call).declares_input:
@@ -16,9 +16,9 @@ def check_rebuilt(call: Call, ctx: Context) -> Iterator[Violation]:
         yield Violation(call.node, "rebuilt", fix=fix, harm=Harm.FRAGILE)
 
 
-@rule("changed-api")
+@rule("changed-api", porting=True)
 def check_saved(file: Artifact, ctx: Context) -> Iterator[Violation]:
-    call, network = file.call, file.network if ctx.is_porting and file.use is Use.SAVE_WEIGHTS else None
+    call, network = file.call, file.network if file.use is Use.SAVE_WEIGHTS else None
     if network is None or not call.is_local:
         return
     made, uses = network.value.origin, (*ctx.program.calls_on(network.value), *ctx.program.calls_with(network.value))

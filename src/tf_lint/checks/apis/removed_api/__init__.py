@@ -49,9 +49,9 @@ def check_attribute(use: RemovedAttribute, ctx: Context) -> Iterator[Violation]:
         yield Violation(use.node, message, details=details, fix=rewritten(use, ctx) or port_attribute(use, ctx.fix))
 
 
-@rule("removed-api")
+@rule("removed-api", porting=True)
 def check_other_attribute(tree: Tree, ctx: Context) -> Iterator[Violation]:
-    for node in tree.all(nodes.Attribute) if ctx.is_porting else ():
+    for node in tree.all(nodes.Attribute):
         members = (each.value for each in ctx.program.readings(node) if isinstance(each.value, Member))
         if any(is_dropped(each, ctx.program) for each in members) and not is_version_guarded(*ctx.program.visits(node)):
             yield Violation(node, "dropped", details={"name": node.name})

@@ -32,9 +32,9 @@ from tf_lint.api import (
 )
 
 
-@rule("invalid-model-path")
+@rule("invalid-model-path", porting=True)
 def check_files(program: Program, ctx: Context) -> Iterator[Violation]:
-    for file in model_files(program) if ctx.is_porting else ():
+    for file in model_files(program):
         if file.use in ACCEPTED_SUFFIXES and file.call.flavor is not Flavor.KERAS2 and not is_version_tested(file.call):
             yield from _check_file(file, ctx)
 

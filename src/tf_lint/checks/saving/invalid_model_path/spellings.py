@@ -28,10 +28,10 @@ from tf_lint.api import (
 _STATUS_METHODS = ("expect_partial", "assert_consumed", "assert_existing_objects_matched", "assert_nontrivial_match")
 
 
-@rule("invalid-model-path")
+@rule("invalid-model-path", porting=True)
 def check_strings(tree: Tree, ctx: Context) -> Iterator[Violation]:
     """Each string that spells a renamed file changes with it, be it a setting, a test or a pattern."""
-    for string, suffix, path in spelled_files(ctx.program) if ctx.is_porting else ():
+    for string, suffix, path in spelled_files(ctx.program):
         own = {
             move_of(each) for each in model_files(ctx.program) if final_literal(each.location, ctx.program) is string
         }
@@ -69,10 +69,10 @@ def check_status(call: Call, ctx: Context) -> Iterator[Violation]:
         yield Violation(function, "status", details={"name": call.method}, fix=patch.unsafe())
 
 
-@rule("invalid-model-path")
+@rule("invalid-model-path", porting=True)
 def check_served(file: Artifact, ctx: Context) -> Iterator[Violation]:
     """What `export` writes is called through `serve`, where a saved model could be called itself."""
-    if not ctx.is_porting or file.call.name != "tensorflow.saved_model.load":
+    if file.call.name != "tensorflow.saved_model.load":
         return
     # A call that got no fix must still be told of once its writer has been ported.
     if move_of(file) is Move.NEST or any(each.call.method == "export" for each in file.origins):
