@@ -323,6 +323,8 @@ class Context:
     options: abc.Mapping[str, Any]
     fix: FixBuilder
     others: Others
+    wants_fixes: bool = True
+    """False where the engine drops every fix, so that a costly one need not be built."""
 
     @property
     def is_porting(self) -> bool:

@@ -19,10 +19,10 @@ from tf_lint.project.snapshot import Snapshot
 class _ThisProcess:
     """Does the workers' job without the cost of starting one."""
 
-    def lint(self, jobs, overlays, deliver):
+    def lint(self, jobs, overlays, deliver, joined):
         snapshot = Snapshot(overlays)
         for job in jobs:
-            deliver(job, lint(job.path, Project(job.settings, snapshot), job.joined))
+            deliver(job, lint(job.path, Project(job.settings, snapshot), joined(job)))
 
 
 def lint_project(root, select, fix=FixMode.OFF, unsafe=False):

@@ -11,7 +11,7 @@ from tf_lint.config.settings import Settings
 from tf_lint.core.findings import Finding
 from tf_lint.core.harm import Harm
 from tf_lint.engine.request import FixMode, Request, Result, SettingsResolver
-from tf_lint.engine.ruff.ruff_findings import with_ruff_findings
+from tf_lint.engine.ruff.ruff_findings import ruff_findings
 from tf_lint.engine.running.discovery import discover
 from tf_lint.engine.verdict import FORMAT_CODE, IMPORTS_CODE, Job
 from tf_lint.project.snapshot import Snapshot
@@ -94,8 +94,9 @@ def _kept_tidy(files: Mapping[Path, Settings]) -> dict[Path, Settings]:
     """Returns each file's settings, with only those checks of ruff's that the file passes today."""
     kept = {path: replace(settings, ruff_checks={}) for path, settings in files.items()}
     for layout in zip(*map(_layouts, files.values()), strict=True):
-        for job in with_ruff_findings([Job(*each) for each in zip(files, layout, strict=True)], Snapshot()):
-            failed = {finding.code for finding in job.joined}
+        jobs = [Job(*each) for each in zip(files, layout, strict=True)]
+        for job, found in zip(jobs, ruff_findings(jobs, Snapshot()).values(), strict=True):
+            failed = {finding.code for finding in found}
             if failed <= {IMPORTS_CODE} and not kept[job.path].ruff:
                 passed = {code: check for code, check in job.settings.ruff_checks.items() if code not in failed}
                 kept[job.path] = replace(job.settings, ruff_checks=passed)

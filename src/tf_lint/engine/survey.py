@@ -18,7 +18,7 @@ from tf_lint.engine.findings.wording import UNREADABLE, Wording
 from tf_lint.engine.linting.dispatch import Outcome
 from tf_lint.engine.linting.linter import lint
 from tf_lint.engine.request import Notice, Request, Result, SettingsResolver
-from tf_lint.engine.ruff.ruff_findings import with_ruff_findings
+from tf_lint.engine.ruff.ruff_findings import ruff_findings
 from tf_lint.engine.run import cache_dir_of, sources_in
 from tf_lint.engine.running.discovery import discover
 from tf_lint.engine.running.workers import Workers
@@ -69,8 +69,8 @@ def survey(request: Request) -> Survey:
     for path in discover(replace(request, resolver=_WithDependencies(request.resolver)), warnings):
         settings = request.resolver.settings_for(path)
         jobs.append(Job(path, settings, cache_dir_of(request, settings)))
-    pairs = zip(with_ruff_findings(jobs, snapshot), with_ruff_findings(jobs, snapshot, ignore_noqa=True), strict=True)
-    jobs = [replace(job, task=partial(examine, job.joined, unmuted.joined)) for job, unmuted in pairs]
+    joined, unmuted = ruff_findings(jobs, snapshot), ruff_findings(jobs, snapshot, ignore_noqa=True)
+    jobs = [replace(job, task=partial(examine, joined[job.path], unmuted[job.path])) for job in jobs]
     files: dict[Path, tuple[Settings, Examination]] = {}
 
     def deliver(job: Job, verdict: Verdict) -> None:

@@ -28,8 +28,6 @@ class Job:
     path: Path
     settings: Settings
     cache_dir: Path | None = None
-    joined: tuple[Finding, ...] = ()
-    """Another tool's findings in this file. From here on they are suppressed, cached and fixed as ours are."""
     task: "Callable[[Path, Project], Verdict] | None" = None
     """A module-level function that the worker runs instead of the rules."""
     compares_keras: bool = True

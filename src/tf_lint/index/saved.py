@@ -41,7 +41,8 @@ class SavedFiles:
         """`route` has the scripts that led to the asking one, which is last."""
         self._project = project
         self._route = route
-        self._programs: dict[tuple[Path, int], Program | None] = {}
+        self._programs: dict[Path, dict[int, Program]] = {}
+        """Each script that was interpreted, as each Keras sees it."""
         self._nearest: dict[ScriptPath, list[_End]] = {}
 
     def writers(self, path: Text, asker: Program) -> list[SavedFile]:
@@ -130,12 +131,12 @@ class SavedFiles:
                 yield from (each for each in shared_files(program) if (script, Transfer.of(each)) in ends)
 
     def _program(self, script: Path, asker: Program) -> Program | None:
-        key = script, asker.keras_version
-        if key not in self._programs:
-            tree = self._project.load(script)
-            index = SavedFiles(self._project, (*self._route, script))
-            self._programs[key] = asker.neighbour(tree, self._project, index) if tree else None
-        return self._programs[key]
+        version, known = asker.keras_version, self._programs.setdefault(script, {})
+        if version not in known and (twin := next(iter(known.values()), None)):
+            known[version] = twin.on_keras(version)
+        elif version not in known and (tree := self._project.load(script)):
+            known[version] = asker.neighbour(tree, self._project, SavedFiles(self._project, (*self._route, script)))
+        return known.get(version)
 
     def _spelled(self, path: Text, script: Path) -> ScriptPath:
         return ScriptPath(path, script, self._project.settings.root)

@@ -17,7 +17,7 @@ UNSURE = object()
 """Stands for an argument whose plain Python value is not known."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Source:
     """The layer, op or loader that gave a tensor its shape."""
 
@@ -28,7 +28,7 @@ class Source:
     """The earliest event that the shape depends on."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Shape:
     sizes: tuple[Size, ...]
     is_open: bool = False
@@ -47,7 +47,7 @@ class Shape:
 
     @property
     def is_unknown(self) -> bool:
-        return self.is_open and not self.min_rank
+        return self.is_open and not self.sizes and self.first is None
 
     @property
     def batch(self) -> Size:
@@ -65,6 +65,9 @@ class Shape:
             return self.first
         is_known = -len(self.sizes) <= axis < (0 if self.is_open else len(self.sizes))
         return self.sizes[axis] if is_known else None
+
+    def made_by(self, source: Source | None) -> Shape:
+        return Shape(self.sizes, self.is_open, source, self.first)
 
     def with_last(self, size: Size) -> Shape:
         # Without a known last axis, the first may be the only one.
@@ -125,7 +128,7 @@ def agreed(shapes: Iterable[Shape]) -> Shape:
 
 def broadcast(first: Shape, second: Shape) -> Shape:
     if 0 in (first.rank, second.rank):
-        return replace(first if second.rank == 0 else second, source=None)
+        return (first if second.rank == 0 else second).made_by(None)
     sizes: list[Size] = []
     for axis in range(-max(len(first.sizes), len(second.sizes)), 0):
         pair = [each.at(axis) for each in (first, second) if each.is_open or -axis <= len(each.sizes)]

@@ -117,9 +117,12 @@ class Ids:
     """The samples may be in order of class, so that a slice of them lacks some."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Tensor:
-    """What is known of a tensor. Each part may be unknown by itself."""
+    """What is known of a tensor. Each part may be unknown by itself.
+
+    Like a `Shape` and an `Output`, it never changes. They are not frozen only because that makes them slow to create.
+    """
 
     shape: Shape = UNKNOWN
     content: Content | None = None
@@ -198,7 +201,10 @@ class Tensor:
 
     def with_shape(self, shape: Shape) -> Tensor:
         """Returns a tensor with rows like its own, such as a batch of them."""
-        return replace(self, shape=shape)
+        return Tensor(shape, self.content, self.dtype, self.ids, self.holder, self.columns, self.kind)
+
+    def with_kind(self, kind: TensorKind) -> Tensor:
+        return Tensor(self.shape, self.content, self.dtype, self.ids, self.holder, self.columns, kind)
 
     def rearranged(self, shape: Shape) -> Tensor:
         """Returns a tensor with the same numbers in another shape, in which rows need not stay one-hot."""
@@ -223,7 +229,7 @@ Data = Tensor | tuple["Data", ...] | dict[str, "Data"]
 """One tensor, or a list or a dict of them."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Output:
     """What a layer makes of its input."""
 

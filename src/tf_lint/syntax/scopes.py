@@ -39,9 +39,7 @@ class BoundName:
 class Scopes:
     """Reached as `tree.scopes`. A scope is a module, class, function, lambda or comprehension."""
 
-    def __init__(
-        self, module: nodes.Module, parents: Mapping[Node, Node], by_type: Mapping[type[Node], list[Node]]
-    ) -> None:
+    def __init__(self, module: nodes.Module, parents: Mapping[Node, Node], by_type: Mapping[type, list[Node]]) -> None:
         self._module = module
         self._parents = parents
         self._declared = {

@@ -95,9 +95,9 @@ class Tree:
         return Scopes(self.module, self._parents, self._by_type)
 
     @cached_property
-    def _by_type(self) -> dict[type[Node], list[Node]]:
+    def _by_type(self) -> dict[type, list[Node]]:
         """The nodes, outer ones first. A field is read off all of one type at once, which is quicker than a walk."""
-        by_type: dict[type[Node], list[Node]] = defaultdict(list)
+        by_type: dict[type, list[Node]] = defaultdict(list)
         level: list[Node] = [self.module]
         while level:
             groups: dict[type, list[Node]] = defaultdict(list)

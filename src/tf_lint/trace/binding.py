@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import Generic, TypeVar
 
 from tf_lint.syntax import nodes
@@ -59,13 +60,13 @@ class Binding(Generic[T]):
 def bind(signature: Signature, positional: Sequence[T], keywords: Mapping[str, T], is_whole: bool) -> Binding[T]:
     """Returns where the arguments go. Unless the call `is_whole`, a `*` or `**` may supply those that it lacks."""
     given = dict(zip(signature.positional, positional, strict=False))
-    doubled = [name for name in keywords if name in given]
+    doubled = list(filter(given.__contains__, keywords))
     given.update(keywords)
     return Binding(
         signature,
         given,
         positional[len(signature.positional) :],
-        [name for name in keywords if not signature.takes(name)],
+        list(filterfalse(signature.takes, keywords)),
         doubled,
-        [name for name in signature.required if name not in given] if is_whole else [],
+        list(filterfalse(given.__contains__, signature.required)) if is_whole else [],
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from pathlib import Path
@@ -116,6 +116,7 @@ class Call(Event):
     """Why the project code that it may run was not followed."""
     iterated: tuple[Value, ...] = ()
     """For the interpreter: what `zip` and its like draw from. Unlike in `arguments`, their rows can still change."""
+    _bound: Binding[Argument] | None = field(default=None, init=False)
 
     @property
     def is_opaque(self) -> bool:
@@ -244,8 +245,11 @@ class Call(Event):
         return self.bound_to(self.signature or _ANYTHING)
 
     def bound_to(self, signature: Signature) -> Binding[Argument]:
-        keywords = {each.keyword: each for each in self.arguments if each.keyword}
-        return bind(signature, self.positional, keywords, self.is_whole)
+        # Several versions and questions ask about one call, mostly with the same signature.
+        if self._bound is None or self._bound.signature is not signature:
+            keywords = {each.keyword: each for each in self.arguments if each.keyword}
+            self._bound = bind(signature, self.positional, keywords, self.is_whole)
+        return self._bound
 
     @property
     def _calls_a_class(self) -> bool:

@@ -19,7 +19,8 @@ S = TypeVar("S")
 def imported_modules(tree: Tree) -> list[tuple[str, int]]:
     """Returns the dotted name and level of each module that a file may import, with parents and `from` names."""
     found: dict[tuple[str, int], None] = {}
-    for node in sorted((*tree.all(nodes.Import), *tree.all(nodes.ImportFrom)), key=lambda node: node.start):
+    imports: list[nodes.Import | nodes.ImportFrom] = [*tree.all(nodes.Import), *tree.all(nodes.ImportFrom)]
+    for node in sorted(imports, key=lambda node: node.start):
         prefix, level = (node.module, node.level) if isinstance(node, nodes.ImportFrom) else ("", 0)
         for alias in node.aliases:
             parts = [part for part in f"{prefix}.{alias.name}".split(".") if part not in ("", "*")]

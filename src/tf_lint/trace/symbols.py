@@ -37,14 +37,14 @@ class ApiTable(Protocol):
     def members(self, path: str) -> frozenset[str]: ...
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class LibraryType:
-    """A class in the table, by canonical name."""
+    """A class in the table, by canonical name. `type_named` makes each one once."""
 
     name: str
     flavor: Enum | None
     ancestors: frozenset[str]
-    table: ApiTable = field(compare=False, repr=False)
+    table: ApiTable = field(repr=False)
 
     def entry(self, member: str | None = None) -> Entry | None:
         """Returns the table's record of the class, or of one of its methods."""

@@ -202,6 +202,8 @@ def _grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
 
 
 def _lookup(index: dict[int, list[E]], value: Value) -> list[E]:
+    if type(value) is not OneOf and id(value) not in index:
+        return []
     return _in_order([index.get(id(option), ()) for option in value.options])
 
 

@@ -37,7 +37,8 @@ def check(owner: Serializable, ctx: Context) -> Iterator[Violation]:
     # A concrete parent that has the same constructor gets the finding.
     if (initializer.owner is cls or is_abstract(initializer.owner)) and owner.unrecorded:
         details = {"name": cls.name, "arguments": listed(owner.unrecorded)}
-        (is_saved, saver), fix = saving_of(cls, ctx.program), _write_get_config(owner, ctx)
+        is_saved, saver = saving_of(cls, ctx.program)
+        fix = _write_get_config(owner, ctx) if ctx.wants_fixes else None
         if is_saved is Truth.NO:
             yield Violation(cls.node.name, "unsaved", details=details, fix=fix, severity=Severity.CONVENTION)
         else:

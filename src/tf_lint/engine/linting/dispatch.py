@@ -4,7 +4,7 @@ import importlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -65,8 +65,8 @@ def run_rules(tree: Tree, project: Project, settings: Settings, *, wants_undecid
     fix, import_order = FixBuilder(tree, choice.pins, others), ImportOrder(tree, project, others)
     serious = cache(lambda variant: _serious_findings(variant, project))
 
-    def find(name: str, subject: Program) -> list[Violation]:
-        context = Context(tree, subject, settings, settings.rules[name].options, fix, others)
+    def find(name: str, subject: Program, wants_fixes: bool) -> list[Violation]:
+        context = Context(tree, subject, settings, settings.rules[name].options, fix, others, wants_fixes)
         wanted = [each for each in _subscriptions(name, settings.plugins) if wants_undecided or each.can_report]
         yielded = [each for check in wanted for each in _run(check, context)]
         if subject is program:
@@ -74,10 +74,10 @@ def run_rules(tree: Tree, project: Project, settings: Settings, *, wants_undecid
         return _distinct(yielded)
 
     other = OtherKeras(choice, find)
-    defaults = UnderDefaults(program, find)
+    defaults = UnderDefaults(program, partial(find, wants_fixes=False))
     for name in settings.rules:
         try:
-            page, certain = page_of(name, settings.plugins), find(name, program)
+            page, certain = page_of(name, settings.plugins), find(name, program, wants_fixes=True)
             found = other.vetted(name, certain)
             possible = list(defaults.violations(page, certain))
             if settings.is_migration and page.migration in (None, "ports"):
@@ -106,7 +106,7 @@ def _serious_findings(tree: Tree, project: Project) -> Counter[str]:
     for name, page in all_pages().items():
         if page.preset == "recommended" and any(harm in _SERIOUS for harm in page.harms):
             options = settings.rules[name].options if name in settings.rules else page.options
-            context = Context(tree, program, settings, options, fix, others)
+            context = Context(tree, program, settings, options, fix, others, wants_fixes=False)
             found = _distinct([each for check in _subscriptions(name, ()) for each in _run(check, context)])
             counts[name] = sum(page.harm_of(each) in _SERIOUS for each in found)
     return counts

@@ -1,6 +1,6 @@
 """Lints one file in this process. Deep code can crash it, so users' files come here only through a worker."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,12 +25,15 @@ from tf_lint.syntax.tree import Tree
 def lint(
     path: Path,
     project: Project,
-    joined: Sequence[Finding] = (),
+    joined: Iterable[Finding] = (),
     witness: Callable[[Outcome], None] | None = None,
     *,
     compares_keras: bool = True,
 ) -> Verdict:
-    """`joined` are another tool's findings in the file. `witness` is shown what the rules found, suppressed or not."""
+    """Returns the file's verdict. `witness` is shown what the rules found, suppressed or not.
+
+    `joined` are another tool's findings in the file, which are suppressed, cached and fixed as ours are.
+    """
     try:
         tree = project.open(path)
     except UnreadableError as error:
@@ -70,7 +73,7 @@ class _Linter:
         self._project = project
         self._wording = Wording(tree, project.settings, project.load)
 
-    def findings(self, joined: Sequence[Finding], witness: Callable[[Outcome], None] | None) -> list[Finding]:
+    def findings(self, joined: Iterable[Finding], witness: Callable[[Outcome], None] | None) -> list[Finding]:
         settings = self._project.settings
         pages = known_pages(settings.plugins)
         outcome = run_rules(self._tree, self._project, settings, wants_undecided=witness is not None)
@@ -81,6 +84,7 @@ class _Linter:
         self.is_cut_short = bool(outcome.program and outcome.program.cut_calls)
         suppressions = Suppressions(self._tree, self._wording.locator)
         shown = [finding for finding in self._word(outcome.violations) if not suppressions.hides(finding)]
+        joined = list(joined)
         shown += self._adopt(
             finding for finding in joined if finding.name != UNREADABLE and not suppressions.hides(finding)
         )

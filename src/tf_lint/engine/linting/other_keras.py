@@ -10,11 +10,13 @@ from tf_lint.library.program import Program
 
 
 class OtherKeras:
-    def __init__(self, choice: KerasChoice, find: Callable[[str, Program], list[Violation]]) -> None:
+    def __init__(self, choice: KerasChoice, find: Callable[[str, Program, bool], list[Violation]]) -> None:
+        """`find` gives a rule's violations in a program, and is told whether their fixes are wanted."""
         self._choice = choice
         self._find = find
         self._here: dict[str, list[Violation]] = {}
         self._there: dict[str, list[Violation]] = {}
+        """With their fixes."""
 
     def vetted(self, rule: str, found: list[Violation]) -> list[Violation]:
         """Returns a rule's violations. Where the code may run on Keras 2, a fix stays safe only if it is safe there."""
@@ -42,14 +44,14 @@ class OtherKeras:
 
     def _for_both(self, rule: str, violation: Violation) -> Violation:
         fix = violation.fix
-        if fix is None or not fix.is_safe or fix.suits_keras2 or any(each.fix == fix for each in self._found(rule)):
+        if fix is None or not fix.is_safe or fix.suits_keras2:
             return violation
-        return replace(violation, fix=replace(fix, is_safe=False))
+        if rule not in self._there:
+            self._there[rule] = self._find(rule, self._program, True)
+        return replace(violation, fix=replace(fix, is_safe=any(each.fix == fix for each in self._there[rule])))
 
     def _found(self, rule: str) -> list[Violation]:
-        if rule not in self._there:
-            self._there[rule] = self._find(rule, self._program)
-        return self._there[rule]
+        return self._there[rule] if rule in self._there else self._find(rule, self._program, False)
 
     @cached_property
     def _program(self) -> Program:

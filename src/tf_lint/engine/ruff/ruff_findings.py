@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 from tf_lint.catalog.ruff_checks import RUFF_CHECKS
@@ -25,7 +26,8 @@ _LINE_END = re.compile(r"\r\n|\r|\n")
 _MAGIC_LINE = re.compile(r"[ \t]*(?:[\w, ]+=[ \t]*)?[!%]")
 
 
-def with_ruff_findings(jobs: Sequence[Job], snapshot: Snapshot, ignore_noqa: bool = False) -> list[Job]:
+def ruff_findings(jobs: Sequence[Job], snapshot: Snapshot, ignore_noqa: bool = False) -> dict[Path, list[Finding]]:
+    """Returns the findings in each job's file. There are none where its settings leave ruff off."""
     files = {job.path: _File(job, source) for job in jobs if job.settings.ruff and (source := _read(job, snapshot))}
     replies = _replies([*files.values()], ignore_noqa)
     # ruff refuses a whole notebook for one cell, so it is asked again without the cells that it refuses alone.
@@ -35,8 +37,7 @@ def with_ruff_findings(jobs: Sequence[Job], snapshot: Snapshot, ignore_noqa: boo
         if reply.refusal is not None:
             file.leave_out(index, reply)
     replies |= _replies(refused, ignore_noqa)
-    joined = {path: tuple(file.findings(replies[file])) for path, file in files.items()}
-    return [replace(job, joined=joined.get(job.path, ())) for job in jobs]
+    return {job.path: [] for job in jobs} | {path: list(file.findings(replies[file])) for path, file in files.items()}
 
 
 def _replies(files: Sequence["_File"], ignore_noqa: bool) -> dict["_File", Reply]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
+from tf_lint.core.findings import Finding
 from tf_lint.engine.request import Progress
 from tf_lint.engine.running.cache import VerdictCache
 from tf_lint.engine.running.workers import Workers
@@ -37,11 +39,10 @@ class Checker:
 
         self._progress(len(verdicts), len(self._jobs))
         if stale := [job for job in self._jobs if job.path not in verdicts]:
-            if any(job.settings.ruff for job in stale):
-                from tf_lint.engine.ruff.ruff_findings import with_ruff_findings
-
-                stale = with_ruff_findings(stale, snapshot)
-            self._workers.lint(stale, snapshot.overlays, deliver)
+            from_ruff = cache(partial(_ruff_findings, stale, snapshot))
+            self._workers.lint(
+                stale, snapshot.overlays, deliver, lambda job: from_ruff()[job.path] if job.settings.ruff else []
+            )
         self._latest = verdicts
         return verdicts
 
@@ -53,3 +54,9 @@ class Checker:
             if verdict and oracle.confirms(verdict.answers):
                 verdicts[job.path] = verdict
         return verdicts
+
+
+def _ruff_findings(jobs: Sequence[Job], snapshot: Snapshot) -> Mapping[Path, list[Finding]]:
+    from tf_lint.engine.ruff.ruff_findings import ruff_findings  # The default preset has no use for ruff.
+
+    return ruff_findings(jobs, snapshot)

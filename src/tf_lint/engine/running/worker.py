@@ -1,6 +1,7 @@
 """A worker process. It reads pickled messages on standard input and answers on standard output.
 
-In: overlays, which begin a new snapshot; or a job, with the modules to avoid; or TIDY.
+In: overlays, which begin a new snapshot; or a job with the modules to avoid, and then a list of another tool's
+findings in its file; or TIDY.
 Out, for each job: the path of each file that it turns to, first the job's own; then the verdict.
 """
 
@@ -11,11 +12,12 @@ import queue
 import sys
 import threading
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from tf_lint.core.findings import Finding
 from tf_lint.engine.findings.wording import unreadable
 from tf_lint.engine.linting.linter import lint
 from tf_lint.engine.request import Failure
@@ -59,7 +61,7 @@ def main() -> None:
 
 def _work(inbox: "queue.SimpleQueue[Any]", outgoing: BinaryIO) -> None:
     try:
-        worker = _Worker(outgoing)
+        worker = _Worker(inbox, outgoing)
         while True:
             worker.handle(inbox.get())
     except BrokenPipeError:
@@ -70,8 +72,14 @@ def _work(inbox: "queue.SimpleQueue[Any]", outgoing: BinaryIO) -> None:
         os._exit(1)
 
 
+# Python keeps frames in blocks of 16 KB, and maps one afresh whenever recursion crosses into it. A first frame of this
+# size gets a block with as much room again.
+_work.__code__ = _work.__code__.replace(co_stacksize=2**19)
+
+
 class _Worker:
-    def __init__(self, outgoing: BinaryIO) -> None:
+    def __init__(self, inbox: "queue.SimpleQueue[Any]", outgoing: BinaryIO) -> None:
+        self._inbox = inbox
         self._outgoing = outgoing
         self._snapshot = Snapshot()
         self._trees = Trees(self._parse)
@@ -83,7 +91,7 @@ class _Worker:
             self._snapshot = Snapshot(message)
         elif message == TIDY:
             gc.collect(0 if next(self._tidyings) % _TIDYINGS_BETWEEN_FULL_COLLECTIONS else 2)
-        else:
+        elif isinstance(message, tuple):  # A list is left over from a job that did not wait for it.
             self._send(self._lint(*message))
 
     def _lint(self, job: Job, avoid: Collection[Path]) -> Verdict:
@@ -93,13 +101,17 @@ class _Worker:
         try:
             if job.task:
                 return job.task(job.path, project)
-            return lint(job.path, project, job.joined, compares_keras=job.compares_keras)
+            return lint(job.path, project, self._joined(), compares_keras=job.compares_keras)
         except RecursionError:
             return Verdict([unreadable(job.path, UnreadableError("too-deep"), job.settings)], (), project.answers)
         except Exception as error:
             place = traceback.extract_tb(error.__traceback__)[-1]
             detail = f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"
             return Verdict((), [Failure(job.path, None, detail)], project.answers, is_repeatable=False)
+
+    def _joined(self) -> Iterator[Finding]:
+        """Waits for them only once they are iterated."""
+        yield from self._inbox.get()
 
     def _parse(self, source: Source) -> Tree:
         """Tells the parent which file to blame if this process dies."""

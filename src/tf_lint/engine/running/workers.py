@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from tf_lint.core.findings import Finding
 from tf_lint.core.import_path import trusted_folders
 from tf_lint.engine.request import RunError
 from tf_lint.engine.running.process import Message, Process
@@ -23,6 +24,9 @@ TIME_LIMIT = 30
 _FILES_PER_WORKER = 12
 # Windows delivers Ctrl-C only between waits.
 _LONGEST_WAIT = 0.25
+
+Deliver = Callable[[Job, Verdict], None]
+Joined = Callable[[Job], list[Finding]]
 
 
 class Workers:
@@ -43,8 +47,11 @@ class Workers:
         self.inbox: queue.SimpleQueue[tuple[Process, Message]] = queue.SimpleQueue()
         self._processes: list[Process] = []
 
-    def lint(self, jobs: Sequence[Job], overlays: Overlays, deliver: Callable[[Job, Verdict], None]) -> None:
-        """Calls `deliver` once for each job, in this thread. Jobs that are neighbours mostly share a process."""
+    def lint(self, jobs: Sequence[Job], overlays: Overlays, deliver: Deliver, joined: Joined = lambda job: []) -> None:
+        """Calls `deliver` once for each job, in this thread. Jobs that are neighbours mostly share a process.
+
+        `joined` gives another tool's findings in a job's file. It is asked while the worker runs the rules.
+        """
         folders = trusted_folders()
         for process in [each for each in self._processes if not each.is_alive or each.import_path != folders]:
             self.stop(process)
@@ -52,7 +59,7 @@ class Workers:
         try:
             while len(self._processes) < count:
                 self.start()
-            _Batch(self, overlays, deliver).run(jobs, self._processes[:count])
+            _Batch(self, overlays, deliver, joined).run(jobs, self._processes[:count])
         except BaseException:
             self.close()
             raise
@@ -85,10 +92,11 @@ class _Lane:
 
 
 class _Batch:
-    def __init__(self, workers: Workers, overlays: Overlays, deliver: Callable[[Job, Verdict], None]) -> None:
+    def __init__(self, workers: Workers, overlays: Overlays, deliver: Deliver, joined: Joined) -> None:
         self._workers = workers
         self._overlays = dict(overlays)
         self._deliver = deliver
+        self._joined = joined
         self._lanes: dict[Process, _Lane] = {}
         self._fatal: dict[Path, UnreadableError] = {}
 
@@ -130,6 +138,7 @@ class _Batch:
             if job.path not in self._fatal:
                 lane.reading, lane.deadline, lane.time_left = None, math.inf, self._workers.time_limit
                 process.send((job, set(self._fatal)))
+                process.send(self._joined(job))
                 return
             self._deliver(lane.jobs.popleft(), self._refusal(job))
         del self._lanes[process]

@@ -147,8 +147,7 @@ def _has_method(name: str, program: Program) -> bool:
 
 @remembered
 def _class_members(tree: Tree) -> set[str]:
-    classes = (node for node in walk(tree.module, skip=(nodes.Expression,)) if isinstance(node, nodes.ClassDef))
-    return {name for cls in classes for name in cls.bound}
+    return {name for cls in tree.all(nodes.ClassDef) for name in cls.bound}
 
 
 def _may_define(value: Value, name: str, program: Program) -> bool:

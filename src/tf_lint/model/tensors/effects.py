@@ -12,6 +12,7 @@ from tf_lint.library.tensor import ANY, Data, Holder, Output, Tensor, TensorKind
 from tf_lint.model.tensors.kinds import tensor_kind
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import is_from
+from tf_lint.trace.symbols import LibraryType
 from tf_lint.trace.values import Computed, Const, Container, Item, Value
 
 _ARRAY_LOADERS = ("cv2.", "keras.utils.img_to_array", "sklearn.datasets.")
@@ -44,8 +45,15 @@ def _name_among(known: dict[str, Effect], call: Call) -> str | None:
         return None
     if call.name in known:
         return call.name
-    owners = (*(owner.ancestors if (owner := call.owner) else ()), "") if call.method else ()
-    return next((name for each in owners if (name := f"{each}.{call.method}") in known), None)
+    names = _method_names(call.owner, call.method) if call.method else ()
+    return next(filter(known.__contains__, names), None)
+
+
+@cache
+def _method_names(owner: LibraryType | None, method: str) -> list[str]:
+    """Returns the names under which a method has a model, as one of a class or of any array."""
+    names = (f"{each}.{method}" for each in (*(owner.ancestors if owner else ()), ""))
+    return [name for name in names if name in EFFECTS or name in STREAMS]
 
 
 @cache
@@ -68,7 +76,7 @@ def layer_effect(name: str, layer: Arguments, given: Data) -> Output:
     if not is_float or layer.kind == "TimeDistributed":
         return output
     data = mapped(lambda x: x if x.dtype or x.shape.is_unknown else replace(x, dtype=dtype), output.data)
-    return replace(output, data=data)
+    return Output(data, output.parameters, output.features, output.kernel)
 
 
 def of_kind(data: Data, value: Value) -> Data:
@@ -80,6 +88,6 @@ def of_kind(data: Data, value: Value) -> Data:
 
     def marked(x: Tensor) -> Tensor:
         own = max(kind, x.kind) if x.kind and is_derived else kind
-        return x if own is x.kind else replace(x, kind=own)
+        return x if own is x.kind else x.with_kind(own)
 
     return mapped(marked, data)

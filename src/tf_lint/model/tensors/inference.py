@@ -65,6 +65,11 @@ def inference_of(program: Program) -> Inference:
     return Inference(program, _Effort(), {})
 
 
+@remembered
+def _thorough_inference(program: Program) -> Inference:
+    return Inference(program, _Effort(is_thorough=True), {})
+
+
 @dataclass
 class _Effort:
     applications: int = 0
@@ -115,13 +120,15 @@ class Inference:
             element = self._element(stream)
             is_dataset = stream.is_a(DATASET)
             self._elements[stream] = (
-                mapped(lambda x: replace(x, kind=TensorKind.TENSOR), element) if is_dataset else element
+                mapped(lambda x: x.with_kind(TensorKind.TENSOR), element) if is_dataset else element
             )
         return self._elements[stream]
 
     def trial(self, model: Value, given: Data, at: Call) -> Step:
         """Returns the application of a model to this input, with every layer and op that it meets as inner steps."""
-        return Inference(self.program, _Effort(is_thorough=True), {}).apply(model, given, at, at.node)
+        thorough = _thorough_inference(self.program)
+        thorough._effort.applications = 0
+        return thorough.apply(model, given, at, at.node)
 
     def entering(self, frame: Frame, *given: Data) -> Inference:
         """Returns a view in which a function that was run on unknown inputs is given these."""

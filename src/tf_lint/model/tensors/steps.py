@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from tf_lint.library.results import MODEL, is_application
@@ -15,7 +15,7 @@ from tf_lint.trace.events import Event
 from tf_lint.trace.values import Instance, Value
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Step:
     name: str
     """The layer's class, or the op."""
@@ -52,9 +52,10 @@ class Step:
             # Nor is a model, whose last layer is.
             earlier = data.shape.source if layer and layer.is_a(MODEL) and data.shape.source else earlier
             maker = (earlier.name, earlier.node, earlier.path) if earlier else (name, node, event.path)
-            return data.with_shape(replace(data.shape, source=Source(*maker, root)))
+            return data.with_shape(data.shape.made_by(Source(*maker, root)))
 
-        return Step(name, event, node, given, replace(output, data=mapped(signed, output.data)), layer)
+        output = Output(mapped(signed, output.data), output.parameters, output.features, output.kernel)
+        return Step(name, event, node, given, output, layer)
 
     @property
     def shape(self) -> Shape:

@@ -41,7 +41,7 @@ def check(seeding: Seeding, ctx: Context) -> Iterator[Violation | Undecided]:
         if training.method in ("run", "eval"):
             yield Violation(site.node, "graph", related=related)
         else:
-            yield Violation(site.node, related=related, fix=seed_first(training, ctx))
+            yield Violation(site.node, related=related, fix=seed_first(training, ctx) if ctx.wants_fixes else None)
 
 
 def _is_seeded(seeding: Seeding) -> Truth:

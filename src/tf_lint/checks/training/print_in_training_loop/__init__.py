@@ -30,7 +30,8 @@ def check(call: Call, ctx: Context) -> Iterator[Violation]:
     if any(is_traced(each.place, ctx.program) for each in same_print):
         yield Violation(call.node, "traced")
     else:
-        yield Violation(call.node, related=[training[loop]] if loop else [], fix=to_logger(call, ctx))
+        fix = to_logger(call, ctx) if ctx.wants_fixes else None
+        yield Violation(call.node, related=[training[loop]] if loop else [], fix=fix)
 
 
 def _is_step(frame: Frame, ctx: Context) -> bool:
