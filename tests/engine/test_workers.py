@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 from support.files import write_files
@@ -74,11 +75,13 @@ def test_a_file_that_takes_too_long_is_given_up_and_not_cached(tmp_path):
 def test_no_worker_outlives_its_parent(tmp_path, name, start):
     write_files(tmp_path, {"tf-lint.toml": 'plugins = ["stall.py"]', "stall.py": STALLING_PLUGIN})
     command = [sys.executable, *start, "check", "--allow-plugins", tmp_path]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as parent:
+    # Tests that run in the background ignore SIGINT, and so would the command, until its time limit ends the worker.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as parent:
         assert parent.stderr.readline() == "stalled\n"
         parent.send_signal(getattr(signal, name))
         # The worker shares this pipe, so it ends only when both are gone.
-        assert "Traceback" not in parent.communicate(timeout=60)[1]
+        assert "Traceback" not in parent.communicate(timeout=20)[1]
 
 
 def test_a_worker_imports_nothing_from_the_working_directory(tmp_path, monkeypatch):
