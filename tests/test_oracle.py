@@ -37,7 +37,7 @@ def test_the_record_holds_every_drawn_slip_of_programs_that_run(group):
     cases = recorded(group)
     expected = [case for program in programs_in(group) for case in drawn(program)]
     assert [replace(case, outcome=None) for case in cases] == expected, "Run `make oracle ORACLE_ARGS=--record`"
-    assert [case for case in cases if not case.slip and case.outcome.result != "ran"] == []
+    assert {case.outcome.result for case in cases if not case.slip} == {"ran"}
 
 
 def test_tensorflow_still_does_what_was_recorded():
