@@ -47,3 +47,10 @@ def test_a_new_get_config_meets_the_docstring_rules(tmp_path):
     rules = ["D102", "docstring-language", "docstring-sections"]
     before = len(lint_project(write_files(tmp_path, {"parts.py": PARTS}), rules))
     assert len(lint_project(tmp_path, [*rules, "TF202"], FixMode.APPLY, unsafe=True)) == before
+
+
+def test_importers_that_are_too_much_work_leave_the_saving_unknown(tmp_path, monkeypatch):
+    write_files(tmp_path, {"parts.py": PARTS, "a.py": START, "b.py": START})
+    assert [each.severity.value for each in lint_project(tmp_path, ["TF202"])] == ["convention"]
+    monkeypatch.setattr("tf_lint.index.saved._MAX_EFFORT", 1)
+    assert [each.severity.value for each in lint_project(tmp_path, ["TF202"])] == ["warning"]

@@ -3,6 +3,7 @@
 import pytest
 from support.files import notebook_json, write_files
 from support.linting import check_file
+from support.projects import lint_project
 
 from tf_lint.config.options import Options
 from tf_lint.config.resolver import Resolver
@@ -148,3 +149,12 @@ def test_the_other_end_is_shown(tmp_path):
     write_files(tmp_path, {"train.py": scaling, "predict.py": reader() + "model.predict(sys.stdin.read() / 255)\n"})
     (finding,) = check_file(tmp_path / "predict.py", ["double-rescaling"])
     assert [(each.location.path.name, each.location.start.row) for each in finding.related] == [("train.py", 3)]
+
+
+def test_a_writer_is_unknown_until_all_that_are_as_near_have_been_followed(tmp_path, monkeypatch):
+    writer = 'import keras\nkeras.Sequential().save_weights("signs.weights.h5")\n'
+    reader = 'import keras\nkeras.models.load_model("signs.weights.h5")\n'
+    write_files(tmp_path, {"a.py": writer, "b.py": writer, "predict.py": reader})
+    assert len(lint_project(tmp_path, ["TF612"])) == 1
+    monkeypatch.setattr("tf_lint.index.saved._MAX_EFFORT", 1)
+    assert lint_project(tmp_path, ["TF612"]) == []

@@ -14,3 +14,8 @@ class Harm(str, Enum):
     """The code is not reproducible, or may break later."""
     SLOW = "slow"
     STYLE = "style"
+
+    @property
+    def is_bug(self) -> bool:
+        """Whether the program fails or is wrong as it stands."""
+        return self in (Harm.WRONG_RESULT, Harm.RAISES)

@@ -9,14 +9,12 @@ from tf_lint.catalog.pages import all_pages
 from tf_lint.config.options import Options
 from tf_lint.config.settings import Settings
 from tf_lint.core.findings import Finding
-from tf_lint.core.harm import Harm
 from tf_lint.engine.request import FixMode, Request, Result, SettingsResolver
 from tf_lint.engine.ruff.ruff_findings import ruff_findings
 from tf_lint.engine.running.discovery import discover
 from tf_lint.engine.verdict import FORMAT_CODE, IMPORTS_CODE, Job
 from tf_lint.project.snapshot import Snapshot
 
-_SERIOUS = (Harm.WRONG_RESULT, Harm.RAISES)
 _TIDYING = (FORMAT_CODE, IMPORTS_CODE)
 _CUSTOMARY_COLUMNS = 88
 
@@ -49,7 +47,8 @@ def migration_options(given: Options) -> Options:
     rules = (
         name
         for name, page in all_pages().items()
-        if page.migration or (page.preset == "recommended" and (page.needs_keras3 or set(page.harms) & {*_SERIOUS}))
+        if page.migration
+        or (page.preset == "recommended" and (page.needs_keras3 or any(harm.is_bug for harm in page.harms)))
     )
     return replace(given, select=(*rules, *_TIDYING), keras_version=3, is_migration=True)
 
@@ -63,7 +62,7 @@ def migrate(request: Request, run: Callable[[Request], Result], *, write: bool) 
 
 def _is_only_different(finding: Finding) -> bool:
     page = all_pages().get(finding.name)
-    return page is not None and page.migration in (None, "notes") and finding.harm not in _SERIOUS
+    return page is not None and page.migration in (None, "notes") and not finding.harm.is_bug
 
 
 def _with_porting_fixes(path: Path, findings: Sequence[Finding]) -> list[Finding]:

@@ -5,13 +5,14 @@ Summaries tell which script is at the other end. That one is then interpreted, s
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import islice
 from pathlib import Path
 
 from tf_lint.core.test_files import is_test_file
 from tf_lint.index.paths import ScriptPath
-from tf_lint.index.traffic import Transfer, shared_files, transfers_of
+from tf_lint.index.traffic import Transfer, shared_files, summary_of
 from tf_lint.index.usage import USAGES, Usage
 from tf_lint.library.program import Program, Traffic
 from tf_lint.library.saving import Use
@@ -28,6 +29,7 @@ from tf_lint.trace.text import Text
 _MAX_HOPS = 3
 _MAX_SCRIPTS = 60
 _MAX_IMPORTERS = 20
+_MAX_EFFORT = 150_000
 # A script that hands a path to a helper has one of these too.
 _TRAFFIC_WORDS = ("save", "load", "heckpoint", "ckpt", ".h5", ".hdf5")
 
@@ -53,8 +55,8 @@ class SavedFiles:
         written = self._spelled(path, asker.path)
         ends = (
             (script, each)
-            for script in self._candidates(written, READS)[:_MAX_SCRIPTS]
-            for each in transfers_of(script, self._project)
+            for script, transfers in self._within_budget(self._candidates(written, READS))
+            for each in transfers
             if not each.is_written and (read := self._spelled(Text(each.pattern), script)).likeness(written) is not None
             if asker.path in dict(self._nearest_writers(read))
         )
@@ -65,9 +67,16 @@ class SavedFiles:
         if len(scripts) > _MAX_IMPORTERS:
             return None
         if that_save:
-            scripts = [path for path in scripts if any(each.is_written for each in transfers_of(path, self._project))]
-        programs = (self._program(script, asker) for script in scripts)
-        return [each for each in programs if each and asker.path in each.imports.reachable(each.tree)]
+            known = dict(self._within_budget(scripts))
+            if len(known) < len(scripts):
+                return None
+            scripts = [script for script in scripts if any(each.is_written for each in known[script])]
+        programs: list[Program] = []
+        for script in scripts:
+            if sum(each.effort for each in programs) > _MAX_EFFORT:
+                return None
+            programs += filter(None, [self._program(script, asker)])
+        return [each for each in programs if asker.path in each.imports.reachable(each.tree)]
 
     def is_stored(self, attribute: str) -> bool:
         return any(attribute in usage.stored for usage in self._usages(attribute))
@@ -86,7 +95,7 @@ class SavedFiles:
         return [
             Traffic(Use[each.use], Text(each.pattern), here.distance(script))
             for script in sorted(sorted(scripts), key=here.distance)
-            for each in transfers_of(script, self._project, model_files)
+            for each in summary_of(script, self._project, model_files).transfers
         ]
 
     def loaded(self, load: Call, asker: Program) -> Network | None:
@@ -103,15 +112,15 @@ class SavedFiles:
     def _search(self, read: ScriptPath) -> list[_End]:
         """Looks in the reader's folder, then below it, and then likewise in each folder above."""
         scripts = [each for each in self._candidates(read, WRITES) if not is_test_file(each.name)]
-        searched = 0
-        for _, group in groupby(scripts, key=read.distance):
-            ring = list(group)
-            if (searched := searched + len(ring)) > _MAX_SCRIPTS:
+        summaries, searched = self._within_budget(scripts), 0
+        for size in Counter(map(read.distance, scripts)).values():
+            # A writer is only the nearest if all the others at that distance are known.
+            if (searched := searched + size) > _MAX_SCRIPTS or len(ring := list(islice(summaries, size))) < size:
                 break
             found = [
                 (likeness, script, each)
-                for script in ring
-                for each in transfers_of(script, self._project)
+                for script, transfers in ring
+                for each in transfers
                 if each.is_written
                 and (likeness := read.likeness(self._spelled(Text(each.pattern), script))) is not None
             ]
@@ -119,6 +128,15 @@ class SavedFiles:
                 best = min(likeness for likeness, _, _ in found)
                 return _without_helpers([(script, each) for likeness, script, each in found if likeness is best])
         return []
+
+    def _within_budget(self, scripts: list[Path]) -> Iterator[tuple[Path, list[Transfer]]]:
+        """Yields the first scripts with their transfers, until they have been too many or too much work."""
+        effort = 0
+        for script in scripts[:_MAX_SCRIPTS]:
+            summary = summary_of(script, self._project)
+            yield script, summary.transfers
+            if (effort := effort + summary.effort) > _MAX_EFFORT:
+                return
 
     def _candidates(self, path: ScriptPath, mark: str) -> list[Path]:
         """Returns the other scripts whose text allows that they write, or read, the path, nearest first."""

@@ -41,44 +41,53 @@ class Transfer(NamedTuple):
         )
 
 
+class Summary(NamedTuple):
+    transfers: list[Transfer]
+    effort: int
+    """What tracing the script took. It counts against a search even if cached, so the cache changes nothing."""
+
+
 def shared_files(program: Program) -> list[SavedFile]:
     """Returns the writes that another script may read, and the reads that another script may have written."""
     files = (each for each in saved_files(program) if each.is_reachable and not each.is_temporary)
     return [each for each in files if each.is_written or not each.writer]
 
 
-def transfers_of(
+def summary_of(
     script: Path, project: Project, select: Callable[[Program], Sequence[SavedFile]] = shared_files
-) -> list[Transfer]:
+) -> Summary:
     """Returns a script's summary. Paths come through imports, so it holds only while all that it rests on does."""
     settings = project.settings
     key, latest = tool_stamp() + ascii((settings.root, settings.src)), _latest(settings.root, settings.src, select)
     store = Store(project.cache_dir, select.__name__) if project.cache_dir else None
     if script not in latest and store and (stored := store.get(script, key)):
-        answers, rows = json.loads(stored)
-        latest[script] = {tuple(each[:3]): each[3] for each in answers}, [Transfer(*each) for each in rows]
+        answers, (rows, effort) = json.loads(stored)
+        latest[script] = (
+            {tuple(each[:3]): each[3] for each in answers},
+            Summary([Transfer(*each) for each in rows], effort),
+        )
     if script in latest and project.adopt(latest[script][0]):
         return latest[script][1]
     view = project.afresh()
     view.depend_on(script)
-    transfers: list[Transfer] = []
+    summary = Summary([], 0)
     # A script that is too deep to follow gets its own finding, and must not cost its neighbours theirs.
     with suppress(RecursionError):
         if tree := view.peek(script):
-            files = select(Program(tree, view, followed=None))
-            transfers = list(dict.fromkeys(map(Transfer.of, files)))
+            files = select(program := Program(tree, view, followed=None))
+            summary = Summary(list(dict.fromkeys(map(Transfer.of, files))), program.effort)
             for file in files:
                 view.depend_on(file.call.path)  # A transfer holds a position there.
     project.answers.update(view.answers)
-    latest[script] = view.answers, transfers
+    latest[script] = view.answers, summary
     if store:
         store.put(
-            script, key, json.dumps([[[*question, answer] for question, answer in view.answers.items()], transfers])
+            script, key, json.dumps([[[*question, answer] for question, answer in view.answers.items()], summary])
         )
-    return transfers
+    return summary
 
 
 @lru_cache(maxsize=8)
-def _latest(root: Path, src: tuple[Path, ...], select: object) -> dict[Path, tuple[Answers, list[Transfer]]]:
+def _latest(root: Path, src: tuple[Path, ...], select: object) -> dict[Path, tuple[Answers, Summary]]:
     """Returns summaries that outlive snapshots, as an editor takes one after every keystroke."""
     return {}

@@ -152,6 +152,7 @@ def members(owner: str) -> frozenset[str]:
     return frozenset(name for _, record in _line(owner) or () for name in record.get("members", ()))
 
 
+@cache
 def is_class(name: str) -> bool:
     """Whether it is one of the classes of other libraries whose members and methods are in the table."""
     return any(record.get("is_class") for _, record in _line(name) or ())

@@ -176,6 +176,7 @@ def _private_keras_name(module: str, rest: list[str]) -> str | None:
     return None
 
 
+@cache
 def _variant(name: str, version: str) -> _Record | None:
     return next((found for versions, found in _record(name).get("variants", ()) if version in versions), None)
 

@@ -7,7 +7,6 @@ from tf_lint.core.findings import Finding
 from tf_lint.core.harm import Harm
 from tf_lint.core.severity import Severity
 
-BUGS = (Harm.WRONG_RESULT, Harm.RAISES)
 _HARMS, _SEVERITIES = list(Harm), list(reversed(Severity))
 
 

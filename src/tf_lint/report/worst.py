@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from tf_lint.core.findings import Finding
 from tf_lint.core.harm import Harm
-from tf_lint.report.ranking import BUGS, harm_counts, worst_groups
+from tf_lint.report.ranking import harm_counts, worst_groups
 from tf_lint.report.report import Report, place
 from tf_lint.report.text import printable, width_of, wrap
 
@@ -28,7 +28,7 @@ def worst_lines(report: Report) -> Iterator[str]:
     if not groups:
         return
     # Routine findings only fill the room that bugs leave.
-    bugs = [group for group in groups if group[0].harm in BUGS]
+    bugs = [group for group in groups if group[0].harm.is_bug]
     if sum(map(len, bugs)) <= _SHOWN:
         groups = [*([each] for group in bugs for each in group), *groups[len(bugs) :]]
     labels = [report.say(group[0].harm.value) for group in groups[:_SHOWN]]
@@ -53,4 +53,4 @@ def _entry(report: Report, group: Sequence[Finding], label: str, margin: int) ->
 
 
 def _role(harm: Harm) -> str:
-    return "error" if harm in BUGS else "dim" if harm is Harm.STYLE else "warning"
+    return "error" if harm.is_bug else "dim" if harm is Harm.STYLE else "warning"

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree
 from tf_lint.trace.binding import Signature
-from tf_lint.trace.symbols import LibraryType
+from tf_lint.trace.symbols import LibraryType, combined_type
 from tf_lint.trace.values import Const, Symbol, Value
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Definition(Value):
         return tuple(map(decorator_name, self.decorators))
 
     def is_decorated(self, *names: str) -> bool:
-        return any(name in names for name in self.decorator_names)
+        return bool(self.decorators) and any(name in names for name in self.decorator_names)
 
 
 @dataclass(eq=False)
@@ -118,10 +118,7 @@ class Class(Definition):
     def library_base(self) -> LibraryType | None:
         """The nearest base that the table describes, with the ancestors of all such bases."""
         found = [base.as_class for base in self.mro if isinstance(base, Symbol) and base.as_class]
-        if len(found) < 2:
-            return found[0] if found else None
-        nearest = max(found, key=lambda each: len(each.ancestors))
-        return replace(nearest, ancestors=frozenset().union(*(each.ancestors for each in found)))
+        return combined_type(*found) if found else None
 
     @cached_property
     def has_unknown_base(self) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cache
 from typing import Literal, Protocol
@@ -39,7 +39,7 @@ class ApiTable(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class LibraryType:
-    """A class in the table, by canonical name. `type_named` makes each one once."""
+    """A class in the table, by canonical name. Each is made once, so that it can be compared by identity."""
 
     name: str
     flavor: Enum | None
@@ -55,6 +55,14 @@ class LibraryType:
 def type_named(name: str, flavor: Enum | None, table: ApiTable) -> LibraryType | None:
     entry = table.lookup(name, flavor)
     return LibraryType(name, flavor, frozenset(entry.ancestors), table) if entry and entry.kind == "class" else None
+
+
+@cache
+def combined_type(*bases: LibraryType) -> LibraryType:
+    """Returns the most derived of some classes, with the ancestors of them all."""
+    nearest = max(bases, key=lambda each: len(each.ancestors))
+    ancestors = frozenset[str]().union(*(each.ancestors for each in bases))
+    return nearest if ancestors == nearest.ancestors else replace(nearest, ancestors=ancestors)
 
 
 def common_type(given: Iterable[LibraryType | None]) -> LibraryType | None:

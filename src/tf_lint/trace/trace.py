@@ -46,6 +46,8 @@ class Trace:
         self._explorer.explore()
         # Kept apart, so that one rule's call of `import_calls` cannot change what another rule sees.
         self._import_events = list(self._machine.import_events)
+        self.effort = next(self._machine.clock)
+        """How many events the interpreter went through, with those that it dropped again."""
         self.imports = ImportGraph(self._machine)
         self.main: Frame = self._explorer.main
         """The file's top-level code, run as a script."""

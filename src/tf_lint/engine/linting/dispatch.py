@@ -16,7 +16,6 @@ from tf_lint.catalog.plugins import page_of
 from tf_lint.config.keras_version import AssumedKeras
 from tf_lint.config.settings import Settings
 from tf_lint.core.edits import Fix
-from tf_lint.core.harm import Harm
 from tf_lint.core.spans import Span
 from tf_lint.core.undecided import Undecided
 from tf_lint.core.violations import Violation
@@ -36,7 +35,6 @@ from tf_lint.trace.events import Event
 from tf_lint.trace.paths import is_asserted_to_raise
 
 MODEL = "semantic-model"
-_SERIOUS = (Harm.WRONG_RESULT, Harm.RAISES)
 
 
 @dataclass(slots=True)
@@ -67,9 +65,11 @@ def run_rules(tree: Tree, project: Project, settings: Settings, *, wants_undecid
 
     def find(name: str, subject: Program, wants_fixes: bool) -> list[Violation]:
         context = Context(tree, subject, settings, settings.rules[name].options, fix, others, wants_fixes)
-        wanted = [each for each in _subscriptions(name, settings.plugins) if wants_undecided or each.can_report]
-        yielded = [each for check in wanted for each in _run(check, context)]
-        if subject is program:
+        yielded: list[Violation | Undecided] = []
+        for subscription in _subscriptions(name, settings.plugins):
+            if wants_undecided or subscription.can_report:
+                yielded += _run(subscription, context)
+        if wants_undecided and subject is program:
             outcome.undecided += [(name, each) for each in yielded if isinstance(each, Undecided)]
         return _distinct(yielded)
 
@@ -80,15 +80,16 @@ def run_rules(tree: Tree, project: Project, settings: Settings, *, wants_undecid
             page, certain = page_of(name, settings.plugins), find(name, program, wants_fixes=True)
             found = other.vetted(name, certain)
             possible = list(defaults.violations(page, certain))
+            if not found and not possible:
+                continue
             if settings.is_migration and page.migration in (None, "ports"):
-                raising = [each for each in (*found, *possible) if page.harm_of(each) is Harm.RAISES]
-                found, possible = raising + other.only_here(name, [each for each in found if each not in raising]), []
+                found, possible = other.left_to_port(page, found, possible), []
             if any(subscription.wants_trial for subscription in _subscriptions(name, settings.plugins)):
                 found = list(tried(found, tree, serious))
             unexpected = (
                 each
                 for each in (*found, *possible)
-                if not (page.harm_of(each) in _SERIOUS and is_asserted_to_raise(each.at, tree))
+                if not (page.harm_of(each).is_bug and is_asserted_to_raise(each.at, tree))
             )
             outcome.violations += [(name, _vetted(each, program, import_order)) for each in unexpected]
         except (Exception, SystemExit) as error:
@@ -104,11 +105,11 @@ def _serious_findings(tree: Tree, project: Project) -> Counter[str]:
     settings, counts = project.settings, Counter[str]()
     program, fix, others = KerasChoice(tree, project).program, FixBuilder(tree), Others(tree, project)
     for name, page in all_pages().items():
-        if page.preset == "recommended" and any(harm in _SERIOUS for harm in page.harms):
+        if page.preset == "recommended" and any(harm.is_bug for harm in page.harms):
             options = settings.rules[name].options if name in settings.rules else page.options
             context = Context(tree, program, settings, options, fix, others, wants_fixes=False)
             found = _distinct([each for check in _subscriptions(name, ()) for each in _run(check, context)])
-            counts[name] = sum(page.harm_of(each) in _SERIOUS for each in found)
+            counts[name] = sum(page.harm_of(each).is_bug for each in found)
     return counts
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from tf_lint.catalog.page import Page
+from tf_lint.core.harm import Harm
 from tf_lint.core.violations import Violation
 from tf_lint.engine.linting.keras_choice import KerasChoice
 from tf_lint.library.program import Program
@@ -37,10 +39,12 @@ class OtherKeras:
             here, there = ({_key(each): each for each in found} for found in (self._here[rule], self._found(rule)))
             yield from ((rule, each) for key, each in (there | here).items() if (key in here) != (key in there))
 
-    def only_here(self, rule: str, found: list[Violation]) -> list[Violation]:
-        """Returns those of a rule's violations that the other Keras does not give."""
-        there = set(map(_key, self._found(rule))) if found else ()
-        return [each for each in found if _key(each) not in there]
+    def left_to_port(self, page: Page, certain: list[Violation], possible: list[Violation]) -> list[Violation]:
+        """Returns the violations that raise, and the other certain ones that Keras 2 did not have too."""
+        raising = [each for each in (*certain, *possible) if page.harm_of(each) is Harm.RAISES]
+        rest = [each for each in certain if each not in raising]
+        there = set(map(_key, self._found(page.name))) if rest else ()
+        return raising + [each for each in rest if _key(each) not in there]
 
     def _for_both(self, rule: str, violation: Violation) -> Violation:
         fix = violation.fix

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from tf_lint.catalog.page import Page
-from tf_lint.core.harm import Harm
 from tf_lint.core.violations import Default, Violation
 from tf_lint.library.program import Program
 from tf_lint.source.positions import Locator
@@ -31,9 +30,8 @@ class UnderDefaults:
             if (violation.at.start, violation.at.end) in known:
                 continue
             setting = self._cause(page.name, violation)
-            harm = page.harm_of(violation)
             # An option that chooses between branches is how the user turns on what a convention asks for.
-            if harm in (Harm.WRONG_RESULT, Harm.RAISES) or setting not in defaulted.defaults.tested:
+            if page.harm_of(violation).is_bug or setting not in defaulted.defaults.tested:
                 location = Locator(setting.source).location(setting.span)
                 yield replace(violation, fix=None, default=Default(setting.label, location))
 

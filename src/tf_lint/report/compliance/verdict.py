@@ -10,7 +10,6 @@ from tf_lint.report.compliance.assessment import Assessment, Status
 from tf_lint.report.compliance.notes import some_of
 from tf_lint.report.compliance.phrases import say
 from tf_lint.report.phrases import phrase
-from tf_lint.report.ranking import BUGS
 from tf_lint.report.text import printable, relative
 
 
@@ -58,4 +57,4 @@ def _sentences(assessment: Assessment, language: Language) -> Iterator[str]:
 
 
 def _bugs(assessment: Assessment) -> list[Finding]:
-    return [each for each in assessment.findings if each.harm in BUGS]
+    return [each for each in assessment.findings if each.harm.is_bug]

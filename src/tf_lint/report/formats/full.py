@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from tf_lint.core.findings import Finding
 from tf_lint.core.severity import Severity
 from tf_lint.report.excerpt import Excerpts, Line
-from tf_lint.report.ranking import BUGS
 from tf_lint.report.report import Report, place
 from tf_lint.report.text import printable, width_of, wrap
 
@@ -28,7 +27,7 @@ def _folded(findings: Sequence[Finding]) -> Iterator[Sequence[Finding]]:
         groups.setdefault(_kind(finding), []).append(finding)
     for finding in findings:
         group = groups[_kind(finding)]
-        if len(group) < _FOLDED_FROM or finding.harm in BUGS or finding.severity is Severity.ERROR:
+        if len(group) < _FOLDED_FROM or finding.harm.is_bug or finding.severity is Severity.ERROR:
             yield [finding]
         elif finding is group[0]:
             yield group

@@ -75,9 +75,9 @@ def check_set_value(call: Call, ctx: Context) -> Iterator[Violation]:
 @rule("removed-api")
 def check_positional_name(call: Call, ctx: Context) -> Iterator[Violation]:
     """`add_weight("kernel", shape)` becomes `add_weight(name="kernel", shape=shape)`."""
-    if call.is_opaque or not any(
-        call.is_method(owner, "add_weight", "add_variable") for owner in (LAYER, removals.METRIC)
-    ):
+    if call.method not in ("add_weight", "add_variable") or call.is_opaque:
+        return
+    if not call.is_method(LAYER) and not call.is_method(removals.METRIC):
         return
     is_name = call.positional and (
         text_of(call.values[0]).has_words or any(each.keyword == "shape" for each in call.arguments)
