@@ -123,7 +123,7 @@ def test_another_argument_can_lift_a_refusal():
 
 
 def test_layers():
-    assert contracts.possible_ranks("keras.layers.LSTM", VERSIONS) == (3,)
+    assert [rank for rank in range(1, 7) if not contracts.refuses_rank("keras.layers.LSTM", rank, VERSIONS)] == [3]
     assert contracts.refuses_rank(CONV, 3, VERSIONS)
     assert not contracts.refuses_rank(DENSE, 3, VERSIONS)
     assert contracts.has_weights(DENSE, VERSIONS, trainable=True) is True

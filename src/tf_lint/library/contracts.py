@@ -24,7 +24,6 @@ _Record = Mapping[str, Any]
 # Anything else could be a path, a registered name such as "package>name", or a small language.
 _PLAIN_WORDS = re.compile(r"[\w-]+(?: [\w-]+)*", re.ASCII)
 _TYPE_CODE = re.compile(r"\d*[A-Za-z]\d*|(?:datetime|timedelta)64")
-_RANKS = range(1, 7)
 
 
 class Stage(Enum):
@@ -118,11 +117,6 @@ def refused_value(
         None if None in kinds else next(kind for kind in reversed(kinds_of(value)) if kind in kinds),
         any(refusal.is_extensible for refusal in refusals),
     )
-
-
-def possible_ranks(layer: str, versions: Collection[str]) -> tuple[int, ...]:
-    """Returns the ranks from 1 to 6, batch axis included, that some version may let into a layer that is called."""
-    return tuple(rank for rank in _RANKS if not refuses_rank(layer, rank, versions))
 
 
 def refuses_rank(layer: str, rank: int, versions: Collection[str]) -> bool:
@@ -239,7 +233,7 @@ def _record(name: str, version: str) -> _Record | None:
     cls = None if method.startswith("_") else table.entry_in(owner, version)
     for inherited in (f"{base}.{method}" for base in (cls.ancestors[1:] if cls else ())):
         if (
-            inherited in _lines()
+            inherited in table.lines_of(TABLE_PATH)
             and (found := table.entry_in(inherited, version))
             and found.signature == entry.signature
         ):
@@ -248,10 +242,5 @@ def _record(name: str, version: str) -> _Record | None:
 
 
 @cache
-def _lines() -> Mapping[str, str]:
-    return dict(line.split("\t") for line in TABLE_PATH.read_text(encoding="ascii").splitlines())
-
-
-@cache
 def _line(name: str | None) -> Any:
-    return json.loads(_lines().get(name or "", "null"))
+    return json.loads(table.lines_of(TABLE_PATH).get(name or "", "null"))

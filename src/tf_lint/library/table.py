@@ -106,7 +106,11 @@ def versions_with_attribute(name: str, attribute: str) -> frozenset[str]:
 @cache
 def is_attribute_anywhere(attribute: str) -> bool:
     """Whether the instances of any class have it in any version."""
-    return any(versions_with_attribute(name, attribute) for name, line in _lines().items() if f'"{attribute}"' in line)
+    return any(
+        versions_with_attribute(name, attribute)
+        for name, line in lines_of(TABLE_PATH).items()
+        if f'"{attribute}"' in line
+    )
 
 
 @cache
@@ -123,13 +127,14 @@ def versions_with_parameter(name: str, parameter: str) -> frozenset[str]:
 
 
 @cache
-def _lines() -> Mapping[str, str]:
-    return dict(line.split("\t") for line in TABLE_PATH.read_text(encoding="ascii").splitlines())
+def lines_of(path: Path) -> Mapping[str, str]:
+    """Returns the JSON text that a generated table has for each name."""
+    return dict(line.split("\t") for line in path.read_text(encoding="ascii").splitlines())
 
 
 @cache
 def _record(name: str) -> _Record:
-    record: _Record = json.loads(_lines().get(name, "{}"))
+    record: _Record = json.loads(lines_of(TABLE_PATH).get(name, "{}"))
     return record
 
 
