@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from string import Formatter
 
 from tf_lint.core.edits import Edit
-from tf_lint.fixes.lines import LINE_END, Lines
+from tf_lint.fixes.lines import Lines
+from tf_lint.source.positions import LINE_END
 from tf_lint.syntax import nodes
 
 _TOKEN = re.compile(

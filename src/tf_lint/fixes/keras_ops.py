@@ -10,12 +10,12 @@ from tf_lint.fixes.builder import FixBuilder
 from tf_lint.fixes.code import IMPOSSIBLE, Code, indented
 from tf_lint.fixes.fresh_names import numbered
 from tf_lint.fixes.helpers import with_library_names
-from tf_lint.fixes.lines import LINE_END
 from tf_lint.fixes.patch import Patch
 from tf_lint.library.ops import TWINS, Twin
 from tf_lint.library.program import Program
 from tf_lint.model.tensors.keras_tensors import passes_symbolic
 from tf_lint.model.tensors.kinds import holds_symbolic
+from tf_lint.source.positions import LINE_END
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import dotted_name, last_name
 from tf_lint.syntax.tree import children, structure, walk

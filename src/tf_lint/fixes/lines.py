@@ -5,10 +5,10 @@ from bisect import bisect_right
 from functools import cached_property
 
 from tf_lint.core.spans import Span, Spanned
+from tf_lint.source.positions import LINE_END
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree
 
-LINE_END = re.compile(r"\r\n?|\n")
 _INDENT = re.compile(r"[ \t]*")
 _NOTHING_MORE = re.compile(r"[ \t\f]*(;[ \t\f]*)?(#.*)?")
 _GAP = re.compile(r"(?:[\s\\]|#[^\r\n]*)*")

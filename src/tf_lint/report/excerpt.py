@@ -1,6 +1,5 @@
 """Lines of source with a span underlined."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,9 +7,9 @@ from pathlib import Path
 
 from tf_lint.core.findings import Location
 from tf_lint.report.text import printable, width_of
+from tf_lint.source.positions import LINE_END
 from tf_lint.source.source import Source
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _MAX_SPAN_LINES = 4
 _CUT = "..."
 
@@ -60,9 +59,9 @@ class Excerpts:
         if source is None:
             return []
         if cell is None:
-            return _LINE_END.split(source.text) if source.text and not source.cells else []
+            return LINE_END.split(source.text) if source.text and not source.cells else []
         texts = (source.text[found.start : found.end] for found in source.cells if found.number == cell)
-        return [line for text in texts for line in _LINE_END.split(text)]
+        return [line for text in texts for line in LINE_END.split(text)]
 
 
 def _shown(text: str) -> str:

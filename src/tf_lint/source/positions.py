@@ -8,7 +8,7 @@ from tf_lint.core.findings import Location, Position
 from tf_lint.core.spans import Span, Spanned
 from tf_lint.source.source import Cell, Source
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
@@ -18,7 +18,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def position_after(text: str) -> Position:
-    rows = _LINE_END.split(text)
+    rows = LINE_END.split(text)
     return Position(len(rows), len(rows[-1]) + 1)
 
 
@@ -29,7 +29,7 @@ class Locator:
 
     @cached_property
     def _row_starts(self) -> list[int]:
-        after_ends = (match.end() for match in _LINE_END.finditer(self.source.text))
+        after_ends = (match.end() for match in LINE_END.finditer(self.source.text))
         return [0, *after_ends]
 
     def cell_at(self, offset: int) -> Cell | None:
@@ -38,7 +38,7 @@ class Locator:
     def line_at(self, offset: int) -> Span:
         """Without its line end."""
         start = self._row_starts[self._row_index(offset)]
-        end = _LINE_END.search(self.source.text, start)
+        end = LINE_END.search(self.source.text, start)
         return Span(start, end.start() if end else len(self.source.text))
 
     def location(self, spanned: Spanned) -> Location:

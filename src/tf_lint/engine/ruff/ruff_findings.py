@@ -18,11 +18,10 @@ from tf_lint.engine.findings.wording import unreadable
 from tf_lint.engine.ruff.ruff_process import Copy, Reply, ask
 from tf_lint.engine.verdict import FORMAT_CODE, Job
 from tf_lint.project.snapshot import Snapshot
-from tf_lint.source.positions import Locator, split_lines
+from tf_lint.source.positions import LINE_END, Locator, split_lines
 from tf_lint.source.source import Kind, Source
 from tf_lint.source.unreadable import UnreadableError
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
 _MAGIC_LINE = re.compile(r"[ \t]*(?:[\w, ]+=[ \t]*)?[!%]")
 
 
@@ -67,7 +66,7 @@ class _Piece:
         text, code = source.text[start:end], source.code[start:end]
         is_editable = text == code or (bool(source.cells) and _has_only_plain_magics(text, code))
         # Masked code is read by offset, so its line ends keep their length.
-        return cls(start, text, _LINE_END.sub("\n", text) if is_editable else code.replace("\r", "\n"), is_editable)
+        return cls(start, text, LINE_END.sub("\n", text) if is_editable else code.replace("\r", "\n"), is_editable)
 
     def offset(self, position: Mapping[str, int]) -> int:
         starts = self._row_starts
@@ -75,7 +74,7 @@ class _Piece:
         return self.start + min(within, len(self.written))
 
     def edit(self, start: int, end: int, content: str) -> Edit:
-        line_end = _LINE_END.search(self.written)
+        line_end = LINE_END.search(self.written)
         return Edit(start, end, content.replace("\n", line_end[0] if line_end else "\n"))
 
     def reformat(self, formatted: str) -> Edit | None:

@@ -17,13 +17,13 @@ from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.seeds import is_seeded, locator_of, shape_comments
 from tf_lint.model.tensors.steps import Step
 from tf_lint.model.tensors.survey import all_steps
+from tf_lint.source.positions import LINE_END
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree
 from tf_lint.trace.events import Call
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame, Place
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _CLOSERS = re.compile(r"(?:[ \t]*[,)\]])*(?=[ \t]*(?:#|\r|\n|$))")
 _INPUT_KEYWORDS = ("input_shape", "batch_input_shape", "input_dim")
 
@@ -151,7 +151,7 @@ def _line(node: nodes.Node, shape: Shape, is_owner: bool, steps: list[Step], tre
 def _comments_near(node: nodes.Node, targets: list[str], tree: Tree) -> Iterator[ShapeComment]:
     locator, comments = locator_of(tree), shape_comments(tree)
     first = locator.line_at(node.start).start
-    starts = (first, *(end.end() for end in _LINE_END.finditer(tree.source.text, first, node.end)))
+    starts = (first, *(end.end() for end in LINE_END.finditer(tree.source.text, first, node.end)))
     yield from (comments[start][1] for start in starts if start in comments)
     if first and (above := comments.get(start := locator.line_at(first - 1).start)):
         comment, stated = above
