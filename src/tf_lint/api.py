@@ -28,6 +28,7 @@ from tf_lint.fixes.callbacks import add_callbacks
 from tf_lint.fixes.code import Code, Part
 from tf_lint.fixes.configs import accept_config, entries_for
 from tf_lint.fixes.exports import add_version, export_after
+from tf_lint.fixes.fresh_names import numbered
 from tf_lint.fixes.global_names import rename_global
 from tf_lint.fixes.helpers import helper, method_to_function, with_library_names, wrapped
 from tf_lint.fixes.inputs import is_input_ignored, put_input_before

@@ -138,6 +138,10 @@ class FixBuilder:
         """Gives a positional argument a keyword. The caller must do the same for those after it."""
         return self.replace(Span(argument.start, argument.start), f"{keyword}=")
 
+    def respell(self, spanned: Spanned, old: str, new: str) -> Patch:
+        """Replaces a piece of its text, and so keeps a string's own quotes."""
+        return self.replace(spanned, self._lines.tree.text(spanned).replace(old, new))
+
     def rename_attribute(self, attribute: nodes.Attribute, name: str) -> Patch:
         return self.replace(Span(attribute.end - len(attribute.name), attribute.end), name)
 

@@ -3,6 +3,7 @@
 from tf_lint.fixes.code import IMPOSSIBLE, Code
 from tf_lint.fixes.fresh_names import FreshNames
 from tf_lint.fixes.preamble import ImportStatement, Preamble, is_standard
+from tf_lint.library.spellings import is_within
 from tf_lint.syntax import nodes
 from tf_lint.syntax.nodes import Node
 from tf_lint.syntax.scopes import BoundName, bound_name, imported_path
@@ -26,7 +27,7 @@ class Imports:
             Code(bound_name(alias) + each.removeprefix(meaning), valid_from=alias.end)
             for each in equivalents
             for alias, meaning in self._meanings.items()
-            if _is_within(each, meaning) and self._is_usable(alias, at)
+            if is_within(each, meaning) and self._is_usable(alias, at)
         ]
         if spellings:
             return min(spellings, key=lambda code: (code.text or "").count("."))
@@ -66,7 +67,7 @@ class Imports:
         return False
 
     def _import(self, name: str) -> Code:
-        module = "tensorflow.keras" if _is_within(name, "tensorflow.keras") else name.partition(".")[0]
+        module = "tensorflow.keras" if is_within(name, "tensorflow.keras") else name.partition(".")[0]
         package, _, last = module.rpartition(".")
         if self._is_optional(package or last):
             return IMPOSSIBLE
@@ -88,7 +89,7 @@ class Imports:
 
     def _is_optional(self, package: str) -> bool:
         """The program imports it only under `try`, so it may be meant to run without it."""
-        aliases = [alias for alias, meaning in self._meanings.items() if _is_within(meaning, package)]
+        aliases = [alias for alias, meaning in self._meanings.items() if is_within(meaning, package)]
         return (
             bool(aliases)
             and not is_standard(package)
@@ -102,15 +103,11 @@ def position(at: Node) -> int:
 
 
 def _equivalents(name: str, root: str | None) -> list[str]:
-    own_root = next((each for each in _KERAS_ROOTS if _is_within(name, each)), None)
+    own_root = next((each for each in _KERAS_ROOTS if is_within(name, each)), None)
     if own_root is not None and root is not None:
         return [root + name.removeprefix(own_root)]
-    if own_root == "keras" and not _is_within(name, "keras.saving"):  # Not every supported `tf.keras` has `saving`.
+    if own_root == "keras" and not is_within(name, "keras.saving"):  # Not every supported `tf.keras` has `saving`.
         return [name, f"tensorflow.{name}"]
-    if own_root is None and name.startswith("tensorflow.") and not _is_within(name, "tensorflow.compat"):
+    if own_root is None and name.startswith("tensorflow.") and not is_within(name, "tensorflow.compat"):
         return [name, name.replace("tensorflow.", "tensorflow.compat.v2.", 1)]
     return [name]
-
-
-def _is_within(name: str, prefix: str) -> bool:
-    return name == prefix or name.startswith(prefix + ".")

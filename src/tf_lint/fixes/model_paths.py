@@ -48,8 +48,7 @@ def export_instead(file: Artifact, fix: FixBuilder) -> Patch:
             return fix.replace(call.node, fix.code("{}.export({})", model.value, path.value))
     if call.method != "save" or call.is_super or not isinstance(function, nodes.Attribute):
         return fix.impossible()
-    rename = fix.replace(Span(function.end - len(function.name), function.end), "export")
-    return rename + _drop_format_options(file, (*_FORMAT_OPTIONS, "overwrite"), fix)
+    return fix.rename_attribute(function, "export") + _drop_format_options(file, (*_FORMAT_OPTIONS, "overwrite"), fix)
 
 
 def _drop_format_options(file: Artifact, keywords: tuple[str, ...], fix: FixBuilder) -> Patch:

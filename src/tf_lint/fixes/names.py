@@ -4,11 +4,11 @@ from tf_lint.fixes.builder import FixBuilder
 from tf_lint.fixes.patch import Patch
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import string_of
-from tf_lint.syntax.tree import Tree, walk
+from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Argument
 
 
-def without_slashes(name: Argument, tree: Tree, fix: FixBuilder) -> Patch:
+def without_slashes(name: Argument, fix: FixBuilder) -> Patch:
     """Returns the patch that puts `_` for each `/`: in the strings that spell the name, or else at run time."""
     if name.node is None:
         return fix.impossible()
@@ -16,4 +16,4 @@ def without_slashes(name: Argument, tree: Tree, fix: FixBuilder) -> Patch:
     strings = [each for each in walk(written) if "/" in (string_of(each) or "")]
     if not strings or any(isinstance(each, nodes.BinaryOp) and each.operator == "/" for each in walk(written)):
         return fix.append_call(written, "replace", '"/"', '"_"')
-    return fix.replace(written, tree.text(written).replace("/", "_"))
+    return fix.respell(written, "/", "_")

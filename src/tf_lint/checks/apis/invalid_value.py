@@ -14,6 +14,6 @@ def check(breach: RefusedValue, ctx: Context) -> Iterator[Violation]:
 
 def _mend(breach: RefusedValue, literal: nodes.Constant, ctx: Context) -> Fix | None:
     if breach.meant:
-        return ctx.fix.replace(literal, ctx.tree.text(literal).replace(breach.word, breach.meant)).unsafe()
+        return ctx.fix.respell(literal, breach.word, breach.meant).unsafe()
     replacement = breach.details.get("replacement")
     return ctx.fix.replace(literal, str(replacement)).unsafe() if replacement else None

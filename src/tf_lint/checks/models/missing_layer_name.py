@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import count
 
 from tf_lint.api import (
     MODEL,
@@ -17,6 +16,7 @@ from tf_lint.api import (
     callee_name,
     network_of,
     nodes,
+    numbered,
     rule,
     target_names,
     undecided,
@@ -82,5 +82,4 @@ def _names_for(call: Call, ctx: Context) -> Iterator[str]:
     statement = ctx.tree.enclosing(call.node, nodes.Assign)
     variables = target_names(statement.targets[0]) if statement else []
     role = variables[0] if len(variables) == 1 and len(variables[0]) > 2 else "hidden"
-    stem = f"{role}_{variable_name_for(callee_name(call))}"
-    return (stem if index == 1 else f"{stem}_{index}" for index in count(1))
+    return numbered(f"{role}_{variable_name_for(callee_name(call))}")

@@ -13,7 +13,6 @@ from tf_lint.api import (
     Context,
     Fix,
     Program,
-    Span,
     Style,
     Symbol,
     Value,
@@ -104,8 +103,8 @@ def _to_sigmoid(softmax: Call, activation: Argument | None, ctx: Context) -> Fix
         written = activation.node.value if activation and activation.node else None
     match written:
         case nodes.Constant(value="softmax"):
-            return ctx.fix.replace(written, ctx.tree.text(written).replace("softmax", "sigmoid")).unsafe()
+            return ctx.fix.respell(written, "softmax", "sigmoid").unsafe()
         case nodes.Attribute(name="softmax"):
             if all(isinstance(each.value, Symbol) for each in ctx.program.readings(written.value)):
-                return ctx.fix.replace(Span(written.end - len("softmax"), written.end), "sigmoid").unsafe()
+                return ctx.fix.rename_attribute(written, "sigmoid").unsafe()
     return None

@@ -10,5 +10,5 @@ from tf_lint.api import Context, Severity, UnknownKey, Violation, nodes, rule
 def check(breach: UnknownKey, ctx: Context) -> Iterator[Violation]:
     node, fix = breach.node, None
     if breach.meant and isinstance(node, nodes.Constant):
-        fix = ctx.fix.replace(node, ctx.tree.text(node).replace(breach.word, breach.meant)).unsafe()
+        fix = ctx.fix.respell(node, breach.word, breach.meant).unsafe()
     yield replace(breach.violation(fix), severity=Severity.WARNING if breach.message == "partial" else None)

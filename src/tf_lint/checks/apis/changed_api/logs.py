@@ -34,7 +34,7 @@ def check_rate_key(tree: Tree, ctx: Context) -> Iterator[Violation]:
     for key in looked_up:
         is_item = isinstance(tree.parent(key), nodes.Subscript)
         if not is_version_guarded(*ctx.program.visits(looked_up[key])):
-            fix = ctx.fix.replace(key, tree.text(key).replace("lr", "learning_rate")).unsafe()
+            fix = ctx.fix.respell(key, "lr", "learning_rate").unsafe()
             yield Violation(key, "rate-key", fix=fix, harm=None if is_item else Harm.WRONG_RESULT)
 
 

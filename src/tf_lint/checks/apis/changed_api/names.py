@@ -26,7 +26,7 @@ def check_slash(call: Call, ctx: Context) -> Iterator[Violation]:
     if call.method in ("get_layer", "add_weight") and not call.body:
         given = call.argument("name", 0 if call.method == "get_layer" else None)
         if given and given.node and "/" in text_of(given.value).pattern:
-            yield Violation(given.node, "slash", fix=without_slashes(given, ctx.tree, ctx.fix).unsafe())
+            yield Violation(given.node, "slash", fix=without_slashes(given, ctx.fix).unsafe())
 
 
 @rule("changed-api", porting=True)
@@ -36,7 +36,7 @@ def check_imported_slash(program: Program, ctx: Context) -> Iterator[Violation]:
         name = text_of(call.value("name")).pattern if not call.is_local and call.name and call.constructs(LAYER) else ""
         for given in call.site.arguments if "/" in name and call.site else ():
             if given.node and "/" in (text := text_of(given.value).pattern) and text in name:
-                yield Violation(given.node, "slash", fix=without_slashes(given, ctx.tree, ctx.fix).unsafe())
+                yield Violation(given.node, "slash", fix=without_slashes(given, ctx.fix).unsafe())
 
 
 @rule("changed-api", porting=True)

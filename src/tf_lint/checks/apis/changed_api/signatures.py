@@ -53,7 +53,7 @@ def check_string(call: Call, ctx: Context) -> Iterator[Violation]:
             continue
         new = removals.STRINGS.get(word) if isinstance(given.node.value, nodes.Constant) else None
         if not _is_refused(call, parameter, [KERAS2_VERSION]) and (new or not _is_refused(call, parameter, SUPPORTED)):
-            patch = ctx.fix.replace(given.node.value, ctx.tree.text(given.node.value).replace(word, new or word))
+            patch = ctx.fix.respell(given.node.value, word, new or word)
             yield Violation(given.node, "string", details={"name": word}, fix=patch.unsafe() if new else None)
 
 

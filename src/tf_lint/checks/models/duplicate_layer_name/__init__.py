@@ -69,6 +69,4 @@ def check_slash(call: Call, ctx: Context) -> Iterator[Violation]:
     if written and "/" in text_of(written.value).pattern and ctx.program.is_keras3(call.flavor):
         naming = network_of(call.result, ctx.program).naming
         if naming and "/" in text_of(naming.value("name")).pattern:
-            yield Violation(
-                written.node or call.node, "slash", fix=without_slashes(written, ctx.tree, ctx.fix).unsafe()
-            )
+            yield Violation(written.node or call.node, "slash", fix=without_slashes(written, ctx.fix).unsafe())

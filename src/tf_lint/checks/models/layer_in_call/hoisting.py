@@ -1,7 +1,5 @@
 """The fix that moves a layer from `call` to `__init__`."""
 
-from itertools import count
-
 from tf_lint.api import (
     LAYER,
     MODEL,
@@ -14,6 +12,7 @@ from tf_lint.api import (
     callee_name,
     last_name,
     nodes,
+    numbered,
     own_stores,
     variable_name_for,
     walk,
@@ -90,8 +89,7 @@ def _fresh_attribute(made: LayerMadeInCall, cls: Class, ctx: Context) -> str:
     taken = {each.name for each in ctx.tree.all(nodes.Attribute)} | {each.name for each in own_stores(cls, ctx.program)}
     for each in _siblings(cls, ctx):
         stem = variable_name_for(callee_name(each.call)).replace("lambda", "lambda_layer")
-        names = (stem if index == 1 else f"{stem}_{index}" for index in count(1))
-        name = next(name for name in names if name not in taken and not cls.has_attribute(name))
+        name = next(name for name in numbered(stem) if name not in taken and not cls.has_attribute(name))
         if each.site.node is made.site.node:
             break
         taken.add(name)

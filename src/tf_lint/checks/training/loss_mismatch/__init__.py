@@ -50,7 +50,7 @@ def check_labels(fit: Fit, ctx: Context) -> Iterator[Violation]:
     if site is compiled.call:
         node = compiled.node_of("loss")
         is_plain = string_of(node) == SPARSE_CROSSENTROPY
-        fix = ctx.fix.replace(node, ctx.tree.text(node).replace("sparse_", "")).unsafe() if is_plain else None
+        fix = ctx.fix.respell(node, "sparse_", "").unsafe() if is_plain else None
         yield Violation(node, "labels", related=[labels], fix=fix)
     elif site:
         yield Violation(site.node, "labels", related=[labels], link=compiled.call)
