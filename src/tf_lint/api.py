@@ -94,7 +94,6 @@ from tf_lint.library.results import (
     LAYER,
     LOSS_SCALER,
     MODEL,
-    ONE_DEVICE,
     OPTIMIZER,
     SCHEDULE,
     SEQUENTIAL,
@@ -186,7 +185,7 @@ from tf_lint.model.dataset.purity import (
 )
 from tf_lint.model.dataset.steps import Step, span_of
 from tf_lint.model.dataset.uses import DatasetUse, data_arguments
-from tf_lint.model.doubts import step_reason, undecided, unknown_input
+from tf_lint.model.doubts import step_reason, undecided, unknown_input, unknown_op
 from tf_lint.model.feeding.arrays import FeedMismatch
 from tf_lint.model.feeding.class_runs import sorted_by_class
 from tf_lint.model.feeding.contents import NotNumbers, StrayId
@@ -246,6 +245,7 @@ from tf_lint.model.traced.traced import Traced
 from tf_lint.model.traced.tracers import (
     Tracer,
     has_unknown_decorator,
+    is_init_scope,
     is_switched_off_by_import,
     is_tf_function,
     is_traced,
@@ -254,10 +254,11 @@ from tf_lint.model.training.callbacks import CHECKPOINT, EARLY_STOPPING
 from tf_lint.model.training.compiles import Compile, Objective
 from tf_lint.model.training.gradients import Gradient
 from tf_lint.model.training.logs import unnumbered
+from tf_lint.model.training.outputs import layer_behind
 from tf_lint.model.training.policies import MIXED_POLICIES, SET_POLICY, mixed_policy, policy_name
 from tf_lint.model.training.seeds import KERAS_SEED, SEED_SETTERS, Seeding, sets_seed, surely_sets_seed
 from tf_lint.model.training.trainings import Fit, Training, is_experiment
-from tf_lint.model.updates.calls import first_training, training_loops, training_places
+from tf_lint.model.updates.calls import distributes, first_training, tape_around, training_loops, training_places
 from tf_lint.model.updates.sessions import GraphRun
 from tf_lint.source.source import Kind
 from tf_lint.syntax import nodes

@@ -7,9 +7,11 @@ from tf_lint.core.undecided import Reason, Undecided
 from tf_lint.library.results import DATASET
 from tf_lint.model.dataset.datasets import Dataset
 from tf_lint.model.dataset.generators import is_python_feed
+from tf_lint.model.network.constructions import forward_pass
 from tf_lint.model.network.model_calls import ModelCall
 from tf_lint.model.origins import is_from_unknown_library
 from tf_lint.model.tensors.kinds import is_array
+from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import Carried, Const, OneOf, Parameter, Unknown, Value
@@ -50,3 +52,9 @@ def unknown_input(fit: ModelCall, step: str) -> Iterator[Undecided]:
     data = fit.call.value("x", 0)
     if data is None or not (data.is_a(DATASET) or is_array(data) or is_python_feed(data)):
         yield undecided(fit.call.node, step, data)
+
+
+def unknown_op(call: Call) -> Iterator[Undecided]:
+    """Yields an `Undecided` if a layer's forward pass calls into a library that tf-lint knows nothing about."""
+    if call.is_opaque and call.name and is_from_unknown_library(call.callee) and forward_pass(call.place):
+        yield undecided(call.node, call.name, Reason.UNKNOWN_LIBRARY)

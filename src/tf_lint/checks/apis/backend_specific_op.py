@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from tf_lint.api import (
     Call,
     Context,
-    Reason,
     Undecided,
     Violation,
     forward_pass,
-    is_from_unknown_library,
     rule,
     to_keras_ops,
     twin_of,
-    undecided,
+    unknown_op,
 )
 
 
@@ -29,5 +27,4 @@ def check(call: Call, ctx: Context) -> Iterator[Violation]:
 
 @rule("backend-specific-op")
 def check_unknown(call: Call, ctx: Context) -> Iterator[Undecided]:
-    if call.is_opaque and call.name and is_from_unknown_library(call.callee) and forward_pass(call.place):
-        yield undecided(call.node, call.name, Reason.UNKNOWN_LIBRARY)
+    yield from unknown_op(call)

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     MODEL,
-    ONE_DEVICE,
     OPTIMIZER,
-    STRATEGY,
     Call,
     Const,
     Context,
@@ -17,6 +15,7 @@ from tf_lint.api import (
     RunKind,
     Training,
     Violation,
+    distributes,
     meeting_site,
     rule,
 )
@@ -47,7 +46,7 @@ def check(fit: Fit, ctx: Context) -> Iterator[Violation]:
 def check_custom_loop(training: Training, ctx: Context) -> Iterator[Violation]:
     """Here the optimizer may be made anywhere."""
     runs = (call.via for call in training.call.callers() if call.via and call.via.method == "run")
-    run = next(filter(_distributes, runs), None)
+    run = next(filter(distributes, runs), None)
     for network in training.networks if training.gradients else ():
         if run and (made := network.value.origin) and ctx.program.is_keras3(made.flavor):
             is_outside = network.state.starts_built and _is_outside(made, run, ctx)
@@ -71,13 +70,7 @@ def _scopes(call: Call) -> list[Call]:
 
 
 def _is_in_scope(call: Call) -> bool:
-    return any(map(_distributes, _scopes(call)))
-
-
-def _distributes(call: Call) -> bool:
-    """Whether it is a method of a strategy that, on some branch, spreads over devices."""
-    made = (each.origin for each in call.receiver.options) if call.receiver else ()
-    return any(each and each.constructs(STRATEGY) and not each.constructs(ONE_DEVICE) for each in made)
+    return any(map(distributes, _scopes(call)))
 
 
 def _is_outside(call: Call, inside: Call, ctx: Context) -> bool:

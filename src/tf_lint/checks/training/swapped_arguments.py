@@ -8,14 +8,12 @@ from tf_lint.api import (
     LOGIT_LOSSES,
     LOSS,
     METRIC,
-    TAPE,
     VARIABLE_MAKERS,
     Call,
     Compile,
     Computed,
     Context,
     Instance,
-    Managed,
     Objective,
     Operation,
     Parameter,
@@ -28,6 +26,7 @@ from tf_lint.api import (
     lineage,
     operation_name,
     rule,
+    tape_around,
     trail,
 )
 
@@ -88,7 +87,7 @@ def _sides(call: Call) -> tuple[str, Value, Value] | None:
 
 def _is_only_data(value: Value, at: Call, program: Program) -> bool:
     """Whether no model had a part in it. What was made before a tape began has no gradient, whatever it is."""
-    tape = next((block for block in at.place.around(Managed) if block.manager.is_a(TAPE)), None)
+    tape = tape_around(at)
     for each in lineage(value):
         call = each.origin
         is_run = call and (call.is_opaque or call.method in (None, "__call__", "predict")) and not call.name

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.results import MODEL, TAPE
+from tf_lint.library.readiness import FITS
+from tf_lint.library.results import MODEL
 from tf_lint.library.saving import Use
 from tf_lint.library.tensor import Tensor, TensorKind
 from tf_lint.model.artifacts.artifacts import Artifact
@@ -17,13 +18,12 @@ from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.networks import Network, network_of
 from tf_lint.model.tensors.batches import features_of
 from tf_lint.model.tensors.kinds import tensor_kind
+from tf_lint.model.updates.calls import tape_around
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import earliest
-from tf_lint.trace.places import Managed
 from tf_lint.trace.values import NONE, Const, Item, Member, Sequence, Value
 
-_FITS = ("fit", "fit_generator", "train_on_batch")
 _USES = (
     "__call__", "evaluate", "evaluate_generator", "predict", "predict_classes", "predict_generator", "predict_on_batch",
     "test_on_batch",
@@ -51,11 +51,11 @@ class Serving(Intake):
 
     @classmethod
     def find(cls, program: Program) -> Iterator[Serving]:
-        for call in program.method_calls(*_USES, *_FITS):
+        for call in program.method_calls(*_USES, *FITS):
             if not (call.receiver and call.receiver.is_a(MODEL) and call.site) or call.is_super:
                 continue
             network = network_of(call.receiver, program, call)
-            if call.method in _FITS:
+            if call.method in FITS:
                 if (held_out := call.value("validation_data")) and held_out != NONE:
                     first = held_out.items[0] if isinstance(held_out, Sequence) and held_out.items else held_out
                     yield cls(call, program, first, network, "validation_data")
@@ -125,9 +125,8 @@ def _lessons(network: Network) -> list[Intake]:
 
 def _is_lesson(call: Call) -> bool:
     if call.method != "__call__":
-        return call.method in _FITS and not call.body
-    is_taped = any(each.manager.is_a(TAPE) for each in call.place.around(Managed))
-    return is_taped and call.value("training") == Const(True)
+        return call.method in FITS and not call.body
+    return tape_around(call) is not None and call.value("training") == Const(True)
 
 
 def _input(call: Call) -> Value | None:

@@ -5,7 +5,7 @@ from enum import Enum
 
 from tf_lint.library import tracing
 from tf_lint.library.callers import TRANSPARENT_DECORATORS
-from tf_lint.library.datasets import PYTHON_BRIDGES
+from tf_lint.library.datasets import PYTHON_BRIDGES, STEPS_WITH_FUNCTIONS
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
 from tf_lint.library.tracing import TF_FUNCTION
@@ -81,7 +81,7 @@ def _known_tracers(program: Program) -> dict[Frame, Tracer | None]:
 
 def _tracer_of(frame: Frame, program: Program) -> Tracer | None:
     via = frame.call.via if frame.call else None
-    if via and via.is_method(DATASET, "map", "filter", "flat_map", "interleave"):
+    if via and via.is_method(DATASET, *STEPS_WITH_FUNCTIONS):
         return None if any(map(_asks_for_eager, program.calls_of(tracing.DATASET_EAGER_SWITCH))) else Tracer.DATASET
     switches = [call for call in program.calls_of(*tracing.EAGER_SWITCHES) if call.is_reachable]
     if frame.call and frame.run is program.main.run:
@@ -104,10 +104,14 @@ def _is_wrapped(frame: Frame, program: Program) -> bool:
     return any(frame.function and function.node is frame.function.node for function in wrapped)
 
 
+def is_init_scope(block: Managed) -> bool:
+    return block.manager.origin is not None and block.manager.origin.name == "tensorflow.init_scope"
+
+
 def _leaves_graph(place: Place) -> bool:
     """Whether the code in a place runs eagerly, or only once, even when the code around it is traced."""
     if isinstance(place, Managed):
-        return place.manager.origin is not None and place.manager.origin.name == "tensorflow.init_scope"
+        return is_init_scope(place)
     if not isinstance(place, Frame) or place.function is None:
         return False
     via = place.call.via if place.call else None

@@ -23,11 +23,12 @@ def heads_of(network: Network) -> list[Head] | None:
     program = network.program
     outputs = network.outputs or (network.forward.returned if network.forward else None)
     if isinstance(outputs, Mapping) and outputs.is_exact:
-        return [Head(key, _maker(each), tensor_of(each, program)) for key, each in outputs.entries.items()]
+        return [Head(key, layer_behind(each), tensor_of(each, program)) for key, each in outputs.entries.items()]
     if isinstance(outputs, Result) or (isinstance(outputs, Sequence) and outputs.is_exact):
         values = outputs.items if isinstance(outputs, Sequence) else (outputs,)
         return [
-            Head(_name(each) if network.outputs else None, _maker(each), tensor_of(each, program)) for each in values
+            Head(_name(each) if network.outputs else None, layer_behind(each), tensor_of(each, program))
+            for each in values
         ]
     if outputs or network.is_extended_later:
         return [Head(None, None, ANY)] if network.style is Style.SEQUENTIAL else None
@@ -36,10 +37,11 @@ def heads_of(network: Network) -> list[Head] | None:
     return [Head(None, last, tensor)] if network.style is Style.SEQUENTIAL or tensor.scores else None
 
 
-def _maker(tensor: Value) -> Value | None:
-    return tensor.origin.receiver if tensor.origin and is_layer_call(tensor.origin) else None
-
-
 def _name(tensor: Value) -> object:
-    made = (layer := _maker(tensor)) and layer.origin
+    made = (layer := layer_behind(tensor)) and layer.origin
     return constant(made.value("name")) if made else None
+
+
+def layer_behind(tensor: Value) -> Value | None:
+    """Returns the layer whose output it is."""
+    return tensor.origin.receiver if tensor.origin and is_layer_call(tensor.origin) else None

@@ -9,18 +9,18 @@ from functools import cached_property
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.results import MODEL, TAPE
+from tf_lint.library.results import MODEL
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.networks import Network, network_of
 from tf_lint.model.training.callbacks import Callbacks
 from tf_lint.model.training.compiles import Compile, Objective
 from tf_lint.model.training.gradients import Gradient
 from tf_lint.model.training.logs import Logs
-from tf_lint.model.updates.calls import TRAINING_METHODS, UPDATE_METHODS, training_calls
+from tf_lint.model.updates.calls import TRAINING_METHODS, UPDATE_METHODS, tape_around, training_calls
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import leaves, makers
-from tf_lint.trace.places import Loop, Managed
+from tf_lint.trace.places import Loop
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import NONE, Const, Value
 
@@ -142,13 +142,13 @@ class Training(CallFact):
         """The untaped calls of metrics and losses in its outermost loop."""
         calls = self.program.within(self.loops[-1], Call) if self.loops else ()
         scores = (c for c in calls if c.is_method(METRIC, "update_state", "__call__") or c.is_method(LOSS, "__call__"))
-        return [call for call in scores if not _is_taped(call)]
+        return [call for call in scores if not tape_around(call)]
 
     def _is_part_of_step(self, forward: Call) -> bool:
         """Whether a call of the model is in training mode, or scores the batch that was just trained on."""
         passes = makers(*(gradient.loss for gradient in self.gradients))
         repeats = any(each.receiver is forward.receiver and each.values[:1] == forward.values[:1] for each in passes)
-        return repeats or _is_taped(forward) or forward.value("training", 1) == Const(True)
+        return repeats or bool(tape_around(forward)) or forward.value("training", 1) == Const(True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,10 +198,6 @@ def _is_wrapper(model: Value, program: Program) -> bool:
     """Whether it may be a tuner or an estimator, whose `fit` has defaults of its own."""
     is_from_library = not model.is_a(MODEL) and any(option.origin and option.origin.name for option in model.options)
     return is_from_library and not any(call.method == "compile" for call in program.calls_on(model))
-
-
-def _is_taped(call: Call) -> bool:
-    return any(block.manager.is_a(TAPE) for block in call.place.around(Managed))
 
 
 def is_experiment(loop: Loop, program: Program) -> bool:

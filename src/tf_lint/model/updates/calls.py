@@ -1,7 +1,7 @@
-"""What trains: a call that updates weights, and the loops around one."""
+"""What trains: a call that updates weights, and the loops, tapes and strategies around one."""
 
 from tf_lint.library.program import Program
-from tf_lint.library.results import LOSS_SCALER, OPTIMIZER, TAPE, V1_OPTIMIZER
+from tf_lint.library.results import LOSS_SCALER, ONE_DEVICE, OPTIMIZER, STRATEGY, TAPE, V1_OPTIMIZER
 from tf_lint.model.network.model_calls import is_model_call
 from tf_lint.model.origins import has_untyped_receiver
 from tf_lint.model.updates.sessions import GraphRun
@@ -10,7 +10,7 @@ from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import makers
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.paths import open_branches
-from tf_lint.trace.places import Branch, Loop, Place
+from tf_lint.trace.places import Branch, Loop, Managed, Place
 
 TRAINING_METHODS = ("fit", "fit_generator", "train_on_batch", "train_step")
 UPDATE_METHODS = ("apply_gradients", "apply", "minimize", "stateless_apply", "assign_sub")
@@ -75,3 +75,14 @@ def _is_menu(loop: Place, training: Call, program: Program) -> bool:
     # An `input` whose answer is dropped only pauses.
     prompts = (call for call in program.calls_of("builtins.input") if call.place.is_within(loop))
     return any(not isinstance(call.frame.tree.parent(call.node), nodes.ExpressionStatement) for call in prompts)
+
+
+def tape_around(call: Call) -> Managed | None:
+    """Returns the innermost `with GradientTape()` that a call is made in."""
+    return next((block for block in call.place.around(Managed) if block.manager.is_a(TAPE)), None)
+
+
+def distributes(call: Call) -> bool:
+    """Whether it is a method of a strategy that, on some branch, spreads over devices."""
+    made = (each.origin for each in call.receiver.options) if call.receiver else ()
+    return any(each and each.constructs(STRATEGY) and not each.constructs(ONE_DEVICE) for each in made)

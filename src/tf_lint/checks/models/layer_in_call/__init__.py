@@ -14,6 +14,7 @@ from tf_lint.api import (
     is_from_unknown_library,
     rule,
     undecided,
+    unknown_op,
 )
 from tf_lint.checks.models.layer_in_call.hoisting import hoist
 from tf_lint.checks.models.layer_in_call.made import LayerMadeInCall
@@ -46,5 +47,4 @@ def check(made: LayerMadeInCall, ctx: Context) -> Iterator[Violation]:
 
 @rule("layer-in-call")
 def check_unknown(call: Call, ctx: Context) -> Iterator[Undecided]:
-    if call.is_opaque and call.name and is_from_unknown_library(call.callee) and forward_pass(call.place):
-        yield undecided(call.node, call.name, Reason.UNKNOWN_LIBRARY)
+    yield from unknown_op(call)

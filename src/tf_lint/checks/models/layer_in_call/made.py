@@ -21,6 +21,7 @@ from tf_lint.api import (
     Value,
     attachments,
     forward_pass,
+    is_init_scope,
     layers,
     leaves,
     makes_layer,
@@ -93,7 +94,7 @@ class LayerMadeInCall(CallFact):
 
 def _may_run_once(place: Place) -> bool:
     if isinstance(place, Managed):
-        return place.manager.origin is not None and place.manager.origin.name == "tensorflow.init_scope"
+        return is_init_scope(place)
     names = (name for name, value in place.frame.arguments.items() if value is place.frame.receiver)
     return isinstance(place, Branch) and bool(place.condition and uses_of(next(names, "self"), place.condition))
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from tf_lint.api import (
     LOSS,
     NONE,
-    ONE_DEVICE,
     STRATEGY,
     Call,
     Computed,
@@ -19,6 +18,7 @@ from tf_lint.api import (
     Value,
     Violation,
     dataset_of,
+    distributes,
     first_input,
     leaves,
     lineage,
@@ -58,11 +58,7 @@ def check_average(gradient: Gradient, ctx: Context) -> Iterator[Violation]:
 def _runs(program: Program) -> list[Call]:
     """Returns the calls of `run` on a strategy that is made for several replicas."""
     runs = (call for call in program.method_calls("run") if call.is_reachable and call.is_method(STRATEGY))
-    return [call for call in runs if call.receiver and any(map(_has_replicas, call.receiver.options))]
-
-
-def _has_replicas(strategy: Value) -> bool:
-    return bool(strategy.origin and strategy.origin.constructs(STRATEGY)) and not strategy.is_a(ONE_DEVICE)
+    return list(filter(distributes, runs))
 
 
 def _drawn_from(batch: Value) -> Value | None:

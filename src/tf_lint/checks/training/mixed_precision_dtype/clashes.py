@@ -17,6 +17,7 @@ from tf_lint.api import (
     Value,
     earliest,
     is_layer_call,
+    layer_behind,
     lineage,
     network_of,
     open_branches,
@@ -62,7 +63,7 @@ def _is_cast(value: Value, forward: Frame, program: Program) -> bool:
     """Whether it is the input of `call`, or the output of a built-in layer that follows the policy."""
     if any(value is earliest(each, _unscaled) for each in forward.inputs[:1]):
         return True
-    layer = value.origin.receiver if value.origin and is_layer_call(value.origin) else None
+    layer = layer_behind(value)
     return isinstance(layer, Result) and layer.is_a(*PROJECTIONS) and follows_policy(layer, program)
 
 
