@@ -66,6 +66,11 @@ class Shape:
         is_known = -len(self.sizes) <= axis < (0 if self.is_open else len(self.sizes))
         return self.sizes[axis] if is_known else None
 
+    def differs_from(self, other: Shape) -> bool:
+        """Whether both ranks are known, and the ranks or the sizes of an axis surely are not equal."""
+        is_known = not (self.is_open or other.is_open)
+        return is_known and (self.rank != other.rank or any(map(differ, self.sizes, other.sizes)))
+
     def made_by(self, source: Source | None) -> Shape:
         return Shape(self.sizes, self.is_open, source, self.first)
 

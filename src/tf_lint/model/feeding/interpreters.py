@@ -9,7 +9,7 @@ from functools import cached_property
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.saving import Use
 from tf_lint.library.shapes import UNKNOWN, Shape
-from tf_lint.library.sizes import BATCH, DYNAMIC, differ
+from tf_lint.library.sizes import BATCH, DYNAMIC
 from tf_lint.library.tensor import Tensor
 from tf_lint.model.artifacts.artifacts import Artifact, artifacts
 from tf_lint.model.tensors.batches import declared_shape
@@ -86,6 +86,6 @@ class LiteShape(Misfit):
             needed = Shape(tuple(1 if size in (BATCH, DYNAMIC) else size for size in declared.sizes))
             if not (given.rank and declared.rank and given.source and is_certain(each.call, given.source.root)):
                 continue
-            if given.rank != needed.rank or any(map(differ, given.sizes, needed.sizes)):
+            if given.differs_from(needed):
                 details = {"shape": str(given), "expected": str(needed), "source": given.source.name}
                 yield cls("lite", each.call, details=details, related=[given.source], link=declared.source)

@@ -9,7 +9,7 @@ from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.records import declared_by
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.saving import Use
-from tf_lint.library.sizes import BATCH, differ
+from tf_lint.library.sizes import BATCH
 from tf_lint.library.tensor import Tensor, single
 from tf_lint.model.artifacts.artifacts import artifacts
 from tf_lint.model.tensors.batches import declared_shape
@@ -64,9 +64,7 @@ class SignatureShape(Misfit):
     def search(cls, program: Program) -> Iterator[SignatureShape]:
         for each in program.all(SignedInput):
             given, needed = each.x.as_array.shape, each.declared.shape
-            if None in (given.rank, needed.rank) or not (given.source and is_certain(each.call, given.source.root)):
-                continue
-            if given.rank != needed.rank or any(map(differ, given.sizes, needed.sizes)):
+            if given.differs_from(needed) and given.source and is_certain(each.call, given.source.root):
                 details = {"shape": str(given), "expected": str(needed), "source": given.source.name}
                 yield cls("signature", each.call, each.argument.node, details=details, related=[given.source])
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL
-from tf_lint.library.shapes import Shape
 from tf_lint.library.sizes import count, differ
 from tf_lint.library.tensor import ANY, Output, Tensor, shapes_in, single
 from tf_lint.model.tensors.certainty import is_certain
@@ -29,17 +28,13 @@ class WeightMismatch(Misfit):
                 continue
             own, given = _built(layer, call, program), _held(arrays, program)
             details: dict[str, object] = {"layer": layer_name(layer)}
-            if own.kernel and given.kernel and _is_unlike(own.kernel, given.kernel):
+            if own.kernel and given.kernel and own.kernel.differs_from(given.kernel):
                 source = given.kernel.source
                 details |= {"shape": str(given.kernel), "expected": str(own.kernel)}
                 yield cls("weights", call, details=details, related=[source] if source else [])
             elif differ(own.parameters, given.parameters):
                 details |= {"count": given.parameters, "expected": own.parameters}
                 yield cls("weight-count", call, details=details, link=layer.origin)
-
-
-def _is_unlike(first: Shape, second: Shape) -> bool:
-    return not second.is_open and (first.rank != second.rank or any(map(differ, first.sizes, second.sizes)))
 
 
 def _built(layer: Value, at: Call, program: Program) -> Output:

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from tf_lint.library.program import Fact, Program
 from tf_lint.library.results import MODEL, SEQUENTIAL
 from tf_lint.library.shapes import UNKNOWN, Shape, agreed
-from tf_lint.library.sizes import differ
 from tf_lint.library.tensor import shapes_in
 from tf_lint.model.tensors.comments import ShapeComment
 from tf_lint.model.tensors.inference import inference_of, tensor_of
@@ -116,7 +115,7 @@ def _changes_shape(step: Step) -> bool:
     is_symbolic = isinstance(root, Call) and root.name in ("keras.Input", SEQUENTIAL)
     if step.layer.is_a(MODEL) and not is_symbolic and step.event.frame.name != "call":
         return False
-    return not before.is_open and (before.rank != output.rank or any(map(differ, before.sizes, output.sizes)))
+    return before.differs_from(output)
 
 
 def _may_state_input(comment: ShapeComment, step: Step) -> bool:
