@@ -68,7 +68,10 @@ from tf_lint.library.layers import (
     MERGE_FUNCTIONS,
     PROJECTIONS,
     RANDOM,
+    RECURRENT,
     REGISTER,
+    REGISTRIES,
+    TRAINABLE_LISTS,
     VARIABLE_MAKERS,
     WITH_KERNEL,
 )
@@ -85,9 +88,11 @@ from tf_lint.library.objectives import (
 )
 from tf_lint.library.ops import GRAPH_GRADIENTS, SOFTMAXES, converts_arguments
 from tf_lint.library.pinyin import pinyin_in
-from tf_lint.library.preparation import FOLDER_LOADERS, SCALERS
+from tf_lint.library.preparation import FOLDER_LOADERS, SCALERS, SPLIT
 from tf_lint.library.program import CallFact, Program
+from tf_lint.library.readiness import RUNS, STEP_LIMITS
 from tf_lint.library.results import (
+    CALLBACK,
     CONVERTER,
     DATASET,
     GENERATOR,

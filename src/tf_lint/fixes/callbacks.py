@@ -3,6 +3,7 @@
 from tf_lint.fixes.builder import FixBuilder
 from tf_lint.fixes.code import Code
 from tf_lint.fixes.patch import Patch
+from tf_lint.library.results import CALLBACK
 from tf_lint.library.spellings import keras_root
 from tf_lint.model.optional import includes_none
 from tf_lint.model.training.trainings import Fit
@@ -33,7 +34,7 @@ def add_callbacks(fit: Fit, callbacks: dict[str, str], fix: FixBuilder) -> Patch
         return fix.replace(written, _listed(new, fix))
     if all(isinstance(each, Sequence) for each in given.value.options):
         return fix.replace(written, _listed([fix.code("*{}", written), *new], fix))
-    if not includes_none(given.value) and given.value.is_a("keras.callbacks.Callback"):
+    if not includes_none(given.value) and given.value.is_a(CALLBACK):
         return fix.replace(written, _listed([fix.code("{}", written), *new], fix))
     return fix.impossible()
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from tf_lint.core.edits import Edit
 from tf_lint.index.loading import LOADINGS, Import, environment_changes, imports_of
 from tf_lint.index.others import Others
+from tf_lint.library.spellings import ROOTS
 from tf_lint.project.project import Project
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree
 
 _MAX_MODULES = 100
-_FRAMEWORKS = ("tensorflow", "keras", "tf_keras")
-_PLAIN_LIBRARIES = (*_FRAMEWORKS, "numpy", "pandas", "scipy", "sklearn", "matplotlib", "cv2", "PIL", "h5py", "tqdm")
+_PLAIN_LIBRARIES = (*ROOTS, "numpy", "pandas", "scipy", "sklearn", "matplotlib", "cv2", "PIL", "h5py", "tqdm")
 # Importing one of these sets a variable that TensorFlow reads, or hooks its import.
 _SETUP_LIBRARIES = ("comet_ml", "setGPU", "silence_tensorflow", "transformers")
 
@@ -49,19 +49,19 @@ class ImportOrder:
 
     def may_add(self, edit: Edit) -> bool:
         """Returns whether an edit surely loads TensorFlow no sooner than the program has set it up."""
-        if "import " not in edit.text or all(each.top not in _FRAMEWORKS for each in _parsed(edit.text) or ()):
+        if "import " not in edit.text or all(each.top not in ROOTS for each in _parsed(edit.text) or ()):
             return True
         if any(
-            each.top in _FRAMEWORKS and node.start < edit.end and edit.start < node.end
+            each.top in ROOTS and node.start < edit.end and edit.start < node.end
             for node in self._tree.all(nodes.Statement)
             for each in imports_of(node)
         ):
             return True  # It takes the place of such an import.
         imports = [(each.start, one) for each in self._tree.module.body for one in imports_of(each)]
-        if any(start < edit.start and each.top in _FRAMEWORKS for start, each in imports):
+        if any(start < edit.start and each.top in ROOTS for start, each in imports):
             return True
         for start, each in (pair for pair in imports if pair[0] >= edit.start):
-            if each.top in _FRAMEWORKS:
+            if each.top in ROOTS:
                 return not self._sets_up_between(edit.start, start)
             if self._nature_of(each, self._path) is _Nature.ACTIVE:
                 return False

@@ -14,7 +14,7 @@ from tf_lint.trace.symbols import LibraryType, type_named
 from tf_lint.trace.values import Item, Result, Symbol, Value, symbol_at
 
 _RUNS_MODEL = ("compile", "fit", "evaluate", "predict")
-_NOTABLE = (results.DATASET, results.MODEL, results.OPTIMIZER, "keras.callbacks.Callback")
+_NOTABLE = (results.DATASET, results.MODEL, results.OPTIMIZER, results.CALLBACK)
 
 
 def symbol(path: str) -> Symbol:

@@ -75,4 +75,7 @@ HUB_LAYERS = ("tensorflow_hub.KerasLayer", "tensorflow_hub.keras_layer.KerasLaye
 INPUT = "keras.Input"
 INPUT_SHAPES = ("input_shape", "batch_input_shape", "input_dim")
 REGISTER = "keras.utils.register_keras_serializable"
+REGISTRIES = ("keras.utils.get_custom_objects", "keras.utils.CustomObjectScope")
+RECURRENT = _layers("GRU", "LSTM", "RNN", "SimpleRNN")
 VARIABLE_MAKERS = ("tensorflow.Variable", "keras.Variable")
+TRAINABLE_LISTS = ("trainable_variables", "trainable_weights")

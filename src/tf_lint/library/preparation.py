@@ -11,6 +11,7 @@ SCALERS = frozenset(
         "StandardScaler",
     )
 )
+SPLIT = "sklearn.model_selection.train_test_split"
 FITTING_METHODS = ("adapt", "fit", "fit_on_texts", "fit_transform", "partial_fit")
 
 # Each numbers its classes in the order of their names, unless it is given them in the parameter.
@@ -37,7 +38,7 @@ USER_INPUTS = (
 
 # These pick or regroup numbers, and leave their values alone.
 REGROUPING_FUNCTIONS = frozenset(
-    {"builtins.float", "builtins.int", "builtins.list", "pandas.DataFrame", "sklearn.model_selection.train_test_split"}
+    {"builtins.float", "builtins.int", "builtins.list", "pandas.DataFrame", SPLIT}
     | {f"numpy.{name}" for name in ("array", "asarray", "expand_dims", "reshape", "squeeze")}
     | {f"tensorflow.{name}" for name in ("constant", "convert_to_tensor", "expand_dims", "reshape", "squeeze")}
 )

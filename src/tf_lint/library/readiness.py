@@ -7,6 +7,10 @@ SCORES = ("evaluate", "test_on_batch")
 PREDICTS = ("predict", "predict_on_batch")
 BUILDS = (*FITS, *SCORES, *PREDICTS, "__call__", "call", "build", "build_from_config", "compute_output_shape")
 
+# These go through all of their data, and these arguments make them stop sooner.
+RUNS = ("fit", "evaluate", "predict")
+STEP_LIMITS = ("steps_per_epoch", "validation_steps", "steps")
+
 # These look at a model or a layer, and neither run it nor keep it.
 ONLOOKERS = (
     "builtins.isinstance", "builtins.len", "builtins.print", "builtins.type", "keras.models.save_model",

@@ -4,6 +4,7 @@ GENERATOR = "tensorflow.random.Generator"
 DATASET = "tensorflow.data.Dataset"
 MODEL = "keras.Model"
 LAYER = "keras.layers.Layer"
+CALLBACK = "keras.callbacks.Callback"
 SESSION = "tensorflow.compat.v1.Session"
 SESSIONS = (
     "tensorflow.python.client.session.BaseSession",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     MODEL,
+    TRAINABLE_LISTS,
     Call,
     Context,
     Fix,
@@ -58,4 +59,4 @@ def _trained_by(call: Call) -> list[Value]:
     if call.receiver and call.receiver.is_a(MODEL):
         return [call.receiver]
     members = (each for each in lineage(*call.values) if isinstance(each, Member))
-    return [each.base for each in members if each.name in ("trainable_variables", "trainable_weights")]
+    return [each.base for each in members if each.name in TRAINABLE_LISTS]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tf_lint.api import (
+    CALLBACK,
     HOLE,
     MODEL_SUFFIXES,
     NUMBER,
@@ -44,4 +45,4 @@ def _is_checkpoint(file: Artifact) -> bool:
     """Returns whether it is written again and again while training goes on."""
     place = file.call.place
     receivers = (frame.receiver for frame in place.around(Frame) if frame.receiver)
-    return any(place.around(Loop)) or any(each.is_a("keras.callbacks.Callback") for each in receivers)
+    return any(place.around(Loop)) or any(each.is_a(CALLBACK) for each in receivers)

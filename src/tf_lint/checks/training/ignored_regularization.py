@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tf_lint.api import (
     LAYER,
     MODEL,
+    TRAINABLE_LISTS,
     Call,
     Context,
     Gradient,
@@ -20,7 +21,7 @@ from tf_lint.api import (
 
 _WEIGHT_SWITCHES = {"bias_regularizer": "use_bias", "beta_regularizer": "center", "gamma_regularizer": "scale"}
 _ADDS_PENALTIES = ("compute_loss", "_compute_loss", "compiled_loss", "train_step")
-_PENALTY_SOURCES = ("losses", "kernel", "trainable_variables", "trainable_weights", "weights", "variables")
+_PENALTY_SOURCES = ("losses", "kernel", *TRAINABLE_LISTS, "weights", "variables")
 
 
 @rule("ignored-regularization")

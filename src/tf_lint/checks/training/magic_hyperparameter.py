@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     DATASET,
+    RUNS,
     Call,
     Context,
     LoopEntered,
@@ -24,7 +25,7 @@ _CONSTANTS = {"validation_batch_size": "batch_size", "buffer_size": "shuffle_buf
 def check_call(call: Call, ctx: Context) -> Iterator[Violation]:
     if call.body or not any(is_number(argument.value) for argument in call.node.arguments):
         return
-    is_known = call.signature or (call.method in ("fit", "evaluate", "predict") and is_model_call(call, ctx.program))
+    is_known = call.signature or (call.method in RUNS and is_model_call(call, ctx.program))
     for name in ("buffer_size",) if call.is_method(DATASET, "shuffle") else _PARAMETERS if is_known else ():
         if (argument := call.argument(name)) and argument.node:
             yield from _if_magic(argument.node.value, _CONSTANTS.get(name, name), ctx)

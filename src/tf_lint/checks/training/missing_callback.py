@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     BATCH_CLASSES,
+    CALLBACK,
     SCHEDULE,
     WEIGHT_WRITERS,
     Call,
@@ -88,5 +89,5 @@ def _run_name(fit: Fit, ctx: Context) -> str:
 def _can_be_saved_whole(fit: Fit) -> bool:
     """Whether it is a Keras 3 model, and every object of the project's that it could hold has a `get_config`."""
     made = (call.callee for call in fit.program.events(Call) if isinstance(call.callee, Class))
-    own = (cls for cls in made if cls.library_base and not cls.derives_from("keras.callbacks.Callback", *BATCH_CLASSES))
+    own = (cls for cls in made if cls.library_base and not cls.derives_from(CALLBACK, *BATCH_CLASSES))
     return fit.networks[0].is_keras3 and all(cls.find("get_config") for cls in own)

@@ -10,6 +10,8 @@ from tf_lint.library import contracts
 from tf_lint.library.contracts import Refusal, Stage
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.kinds import Kind
+from tf_lint.library.layers import REGISTER, REGISTRIES
+from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL, OPTIMIZER
 from tf_lint.library.tensor import TensorKind
@@ -31,8 +33,8 @@ from tf_lint.trace.values import NONE, Const, Mapping, Sequence, Value, constant
 _UNKNOWN = object()
 _OBJECTS = {
     LAYER: Kind.LAYER,
-    "keras.losses.Loss": Kind.LOSS,
-    "keras.metrics.Metric": Kind.LOSS,
+    LOSS: Kind.LOSS,
+    METRIC: Kind.LOSS,
     OPTIMIZER: Kind.OPTIMIZER,
 }
 _MESSAGES = {
@@ -42,8 +44,6 @@ _MESSAGES = {
     Kind.SYMBOLIC: "tensor",
     **dict.fromkeys(_OBJECTS.values(), "object"),
 }
-_REGISTRIES = ("keras.utils.get_custom_objects", "keras.utils.CustomObjectScope")
-_REGISTERING = "keras.utils.register_keras_serializable"
 _TRAINING = ("fit", "evaluate", "train_on_batch", "test_on_batch")
 _MOST_CHOICES = 8
 
@@ -232,5 +232,5 @@ def _may_be_registered(value: Value, refusal: Refusal, program: Program) -> bool
     """Whether the program, or a module that it imports, may give Keras this name."""
     # The decorator puts a package before the name, so it cannot register a misspelling of Keras's own.
     is_slip = misspelt(str(constant(value)), refusal.candidates)
-    names = _REGISTRIES if is_slip else (*_REGISTRIES, _REGISTERING)
+    names = REGISTRIES if is_slip else (*REGISTRIES, REGISTER)
     return bool(program.calls_of(*names)) or any(call.name in names for call in program.import_calls())

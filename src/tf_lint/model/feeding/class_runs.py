@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from tf_lint.library.preparation import SPLIT
 from tf_lint.library.program import Program
 from tf_lint.model.guesses import sounds_like_shuffling
 from tf_lint.model.tensors.regrouping import operation_name, trail
@@ -32,7 +33,7 @@ def sorted_by_class(labels: Value, program: Program) -> Event | None:
         call = value.origin
         if isinstance(value, Item | Member) and (made := value.base.origin) and made.name in _SORTED_SETS:
             return made
-        if call and (call.name == "sklearn.model_selection.train_test_split" or sounds_like_shuffling(call.name or "")):
+        if call and (call.name == SPLIT or sounds_like_shuffling(call.name or "")):
             return None
         if isinstance(value, Element) or (isinstance(value, Item) and not _keeps_order(value)):
             return None

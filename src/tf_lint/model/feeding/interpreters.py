@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from tf_lint.library.layers import INPUT
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.saving import Use
 from tf_lint.library.shapes import UNKNOWN, Shape
@@ -59,7 +60,7 @@ class LiteInput(CallFact):
             chosen, is_sure = stores[-1].value, stores[-1].is_implied_by(self.call)
             return chosen.name.rpartition(".")[2] if isinstance(chosen, Symbol) and is_sure else None
         first = (network.inputs or network.layers[0]).origin
-        return "float32" if first and first.name == "keras.Input" and first.lacks("dtype") else None
+        return "float32" if first and first.name == INPUT and first.lacks("dtype") else None
 
 
 @dataclass(frozen=True, eq=False)

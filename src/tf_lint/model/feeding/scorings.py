@@ -9,6 +9,7 @@ from functools import cached_property
 from tf_lint.library.comparisons import ON_LOGITS, Outcome, aligned, compared
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import CallFact, Program
+from tf_lint.library.readiness import STEP_LIMITS
 from tf_lint.library.shapes import Shape
 from tf_lint.library.sizes import BATCH, as_int
 from tf_lint.library.tensor import ANY, Data, Tensor, single
@@ -120,7 +121,7 @@ def batch_size(feed: Feed) -> int | None:
         return sizes.pop() if len(sizes) == 1 else None
     names = ("validation_batch_size", "batch_size") if feed.is_validation else ("batch_size",)
     given = next((each for each in map(feed.call.given, names) if each != NONE), NONE)
-    is_counted = any(not feed.call.lacks(name) for name in ("steps", "steps_per_epoch", "validation_steps"))
+    is_counted = any(not feed.call.lacks(name) for name in STEP_LIMITS)
     size = (None if is_counted else _DEFAULT_BATCH) if given == NONE else whole_number(given)
     samples = as_int(single(feed.inputs).shape.at(0))
     return min(size, samples or size) if size and feed.is_sliced else None

@@ -11,6 +11,7 @@ from tf_lint.library.program import CallFact, Program
 from tf_lint.library.saving import Use
 from tf_lint.library.sizes import BATCH
 from tf_lint.library.tensor import Tensor, single
+from tf_lint.library.tracing import EAGER_SWITCHES
 from tf_lint.model.artifacts.artifacts import artifacts
 from tf_lint.model.tensors.batches import declared_shape
 from tf_lint.model.tensors.certainty import is_certain
@@ -18,8 +19,6 @@ from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.mismatches import Misfit
 from tf_lint.model.traced.tracers import signature_maker
 from tf_lint.trace.events import Argument, Call
-
-_EAGER = ("tensorflow.config.run_functions_eagerly", "tensorflow.config.experimental_run_functions_eagerly")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +32,7 @@ class SignedInput(CallFact):
     def find(cls, program: Program) -> Iterator[SignedInput]:
         for call in program.reachable(Call):
             maker = signature_maker(call.body) if call.body else None
-            if maker and not program.calls_of(*_EAGER):
+            if maker and not program.calls_of(*EAGER_SWITCHES):
                 specs = declared_by(maker.value("input_signature", 1), Arguments(maker, inference_of(program)))
                 for argument, spec in zip(call.positional, specs if isinstance(specs, tuple) else (), strict=False):
                     yield cls(call, program, argument, single(spec))

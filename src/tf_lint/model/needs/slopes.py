@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.gradients import FLAT_OPERATORS, is_flat
+from tf_lint.library.layers import VARIABLE_MAKERS
 from tf_lint.library.objectives import LOSS
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, LAYER, TAPE
@@ -177,6 +178,4 @@ def _unwatched(gradient: Gradient) -> Iterator[Unmet]:
 def _holds_no_variable(tensor: Value) -> bool:
     """Whether nothing behind it may be a variable, or come from one, so that the tape cannot be following it."""
     behind = lineage(tensor)
-    return not any(
-        isinstance(each, Parameter) or each.is_a("tensorflow.Variable", "keras.Variable", LAYER) for each in behind
-    )
+    return not any(isinstance(each, Parameter) or each.is_a(*VARIABLE_MAKERS, LAYER) for each in behind)

@@ -1,5 +1,6 @@
 """Where layers are made and run."""
 
+from tf_lint.library.objectives import METRIC
 from tf_lint.library.results import LAYER, is_application
 from tf_lint.trace.definitions import Class
 from tf_lint.trace.events import Call
@@ -10,7 +11,7 @@ from tf_lint.trace.values import Instance, Symbol
 def makes_layer(call: Call) -> bool:
     """Returns whether it constructs a layer or a model, or builds one of `keras.applications`."""
     # Keras 2's metrics are layers too.
-    if not call.result.is_a(LAYER) or call.result.is_a("keras.metrics.Metric"):
+    if not call.result.is_a(LAYER) or call.result.is_a(METRIC):
         return False
     return call.constructs(LAYER) or is_application(call.name or "")
 

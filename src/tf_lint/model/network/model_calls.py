@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.results import DATASET, MODEL
+from tf_lint.library.results import CALLBACK, DATASET, MODEL
 from tf_lint.model.origins import has_untyped_receiver
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import leaves
@@ -71,4 +71,4 @@ def _is_unmistakable(call: Call) -> bool:
         each.keyword in _OWN_KEYWORDS.get(call.method, ()) for each in call.arguments
     ):
         return True
-    return call.method == "fit" and any(each.is_a(DATASET, "keras.callbacks.Callback") for each in leaves(*call.values))
+    return call.method == "fit" and any(each.is_a(DATASET, CALLBACK) for each in leaves(*call.values))

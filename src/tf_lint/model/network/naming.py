@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.layers import INPUT, MERGE_FUNCTIONS
-from tf_lint.library.results import MODEL
+from tf_lint.library.results import LAYER, MODEL
 from tf_lint.model.network.constructions import callee_name
 from tf_lint.model.network.networks import Network, Style
 from tf_lint.trace.events import Call
@@ -122,7 +122,7 @@ def _output_name(tensor: Value, network: Network) -> Name | None:
 def gives_one_tensor(call: Call) -> bool:
     """Whether it applies a built-in layer that, as it is set up, has a single output."""
     layer = call.receiver
-    if not (is_layer_call(call) and isinstance(layer, Result) and layer.call.constructs("keras.layers.Layer")):
+    if not (is_layer_call(call) and isinstance(layer, Result) and layer.call.constructs(LAYER)):
         return False
     is_asked_for_more = layer.call.given("return_state") not in (NONE, Const(False)) or not call.is_whole
     is_open = layer.is_a(*_SEVERAL_OUTPUTS) or re.search(

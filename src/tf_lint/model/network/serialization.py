@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tf_lint.library import layers, table
+from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import Fact, Program
 from tf_lint.library.results import LAYER, MODEL, SCHEDULE
 from tf_lint.model.network.classes import is_abstract
@@ -25,8 +26,8 @@ from tf_lint.trace.values import Mapping, Value
 _BASE_KEYS: dict[str, tuple[str, ...]] = {
     MODEL: ("name", "trainable", "dtype"),
     LAYER: ("name", "trainable", "dtype"),
-    "keras.losses.Loss": ("name", "reduction"),
-    "keras.metrics.Metric": ("name", "dtype"),
+    LOSS: ("name", "reduction"),
+    METRIC: ("name", "dtype"),
     SCHEDULE: (),
     "keras.initializers.Initializer": (),
     "keras.regularizers.Regularizer": (),

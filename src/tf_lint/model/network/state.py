@@ -10,6 +10,7 @@ from tf_lint.library.layers import WEIGHTED
 from tf_lint.library.program import Fact, Program
 from tf_lint.library.readiness import BUILDS, FITS, PREDICTS, SCORES
 from tf_lint.library.results import LAYER, MODEL, is_application
+from tf_lint.library.saving import LOAD_MODEL
 from tf_lint.model.lifetimes import has_had, holders, is_later
 from tf_lint.model.network.wiring import is_concrete
 from tf_lint.model.objects import escapes
@@ -79,7 +80,7 @@ class State:
     def is_compiled(self) -> Truth:
         made = self.network.value.origin
         name = (made.name or "") if made else ""
-        is_bare = made is not None and name == "keras.models.load_model" and made.value("compile") == Const(False)
+        is_bare = made is not None and name == LOAD_MODEL and made.value("compile") == Const(False)
         compiled = self._has_had("compile", "compile_from_config", is_fresh=is_bare or is_application(name))
         return Truth.UNKNOWN if compiled is Truth.NO and self._sets("compiled", "_is_compiled") else compiled
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tf_lint.library import table
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import Fact, Program
+from tf_lint.library.results import TAPE
 from tf_lint.model.training.compiles import Compile
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
@@ -59,7 +60,7 @@ def _functions(program: Program) -> Iterator[Function | None]:
     for compiled in program.all(Compile):
         yield from (function_of(each.value) for each in (*compiled.losses, *(compiled.metrics or ())))
     calls = program.events(Call)
-    gradients = (call for call in calls if call.is_method("tensorflow.GradientTape", "gradient"))
+    gradients = (call for call in calls if call.is_method(TAPE, "gradient"))
     targets = {id(target.value) for call in gradients if (target := call.argument("target", 0))}
     conventional = {node for node in program.tree.all(nodes.FunctionDef) if _has_keras_signature(node)}
     for call in calls if targets or conventional else ():

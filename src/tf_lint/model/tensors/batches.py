@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tf_lint.library.program import CallFact, Program
+from tf_lint.library.readiness import RUNS
 from tf_lint.library.results import DATASET, MODEL
 from tf_lint.library.shapes import UNKNOWN, Shape, Source
 from tf_lint.library.sizes import BATCH
@@ -22,7 +23,6 @@ from tf_lint.trace.events import Call
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import NONE, Instance, Sequence, Value
 
-_SLICING = ("fit", "evaluate", "predict")
 _ON_BATCH = ("train_on_batch", "test_on_batch", "predict_on_batch")
 
 
@@ -63,7 +63,7 @@ class Feed(CallFact):
 
     @classmethod
     def find(cls, program: Program) -> Iterator[Feed]:
-        for call in program.method_calls(*_SLICING, *_ON_BATCH):
+        for call in program.method_calls(*RUNS, *_ON_BATCH):
             model, site = call.receiver, call.site
             if not (model and site and call.is_reachable and model.is_a(MODEL)) or call.is_own or call.is_super:
                 continue
@@ -91,7 +91,7 @@ class Feed(CallFact):
     @property
     def is_sliced(self) -> bool:
         """Whether its parts are whole arrays, which Keras cuts into batches."""
-        return self.stream is None and self.call.method in _SLICING
+        return self.stream is None and self.call.method in RUNS
 
     @property
     def is_keras3(self) -> bool:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from tf_lint.library.layers import INPUT, INPUT_SHAPES
 from tf_lint.library.program import Fact, Program
 from tf_lint.library.results import MODEL, SEQUENTIAL
 from tf_lint.library.shapes import UNKNOWN, Shape, agreed
@@ -24,7 +25,6 @@ from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame, Place
 
 _CLOSERS = re.compile(r"(?:[ \t]*[,)\]])*(?=[ \t]*(?:#|\r|\n|$))")
-_INPUT_KEYWORDS = ("input_shape", "batch_input_shape", "input_dim")
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +112,7 @@ def _changes_shape(step: Step) -> bool:
     before = next(shapes_in(step.given), UNKNOWN)
     # Running a whole model on data, as a training step does, is not model code.
     root = before.source.root if before.source else None
-    is_symbolic = isinstance(root, Call) and root.name in ("keras.Input", SEQUENTIAL)
+    is_symbolic = isinstance(root, Call) and root.name in (INPUT, SEQUENTIAL)
     if step.layer.is_a(MODEL) and not is_symbolic and step.event.frame.name != "call":
         return False
     return before.differs_from(output)
@@ -121,7 +121,7 @@ def _changes_shape(step: Step) -> bool:
 def _may_state_input(comment: ShapeComment, step: Step) -> bool:
     """Whether it is a bare shape beside an `input_shape=`, which may be the shape that goes in."""
     made = step.layer.origin if step.layer else None
-    is_declared = made is not None and any(map(made.argument, _INPUT_KEYWORDS))
+    is_declared = made is not None and any(map(made.argument, INPUT_SHAPES))
     inputs = (shape for shape in shapes_in(step.given) if shape.sizes or shape.is_unknown)
     return is_declared and comment.is_bare and not all(map(comment.shapes[0].contradicts, inputs))
 

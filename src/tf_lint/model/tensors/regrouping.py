@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tf_lint.library import preparation
+from tf_lint.library.preparation import SPLIT
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import lineage, operands
 from tf_lint.trace.values import Element, Item, Mapping, Member, OneOf, Sequence, Value
@@ -11,7 +12,7 @@ from tf_lint.trace.values import Element, Item, Mapping, Member, OneOf, Sequence
 def regrouped(value: Value) -> Iterable[Value]:
     """Returns the values whose numbers this one holds unchanged."""
     if call := value.origin:
-        if call.name == "sklearn.model_selection.train_test_split":
+        if call.name == SPLIT:
             return [each.value for each in call.positional[:1]]
         if call.name in preparation.REGROUPING_FUNCTIONS:
             return call.values[:1]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tf_lint.library.calls.operators import BROADCASTING
 from tf_lint.library.externals import is_layer_call
+from tf_lint.library.layers import INPUT
 from tf_lint.library.program import Program
 from tf_lint.library.registry import OPS
 from tf_lint.library.results import SEQUENTIAL
@@ -28,7 +29,7 @@ def called_steps(program: Program) -> list[Step]:
     calls = [
         call for call in program.events(Call) if (call.name in OPS and not call.result.type) or is_layer_call(call)
     ]
-    if not any(is_layer_call(call) or call.name == "keras.Input" for call in calls) and not seeds(program):
+    if not any(is_layer_call(call) or call.name == INPUT for call in calls) and not seeds(program):
         return []
     operations = [each for each in program.events(Operation) if each.operator in BROADCASTING]
     events: list[Event] = [each for each in (*calls, *operations) if each.is_reachable]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
+from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, LAYER, TAPE
 from tf_lint.library.tracing import NUMPY_ARRAYS
@@ -18,7 +19,7 @@ from tf_lint.trace.places import Frame, Place
 from tf_lint.trace.values import Carried, Computed, Element, Item, OneOf, Parameter, Result, Term, Value
 
 _OPERATORS = ARITHMETIC | {"==", "!=", "not"}
-_TENSOR_METHODS = ((TAPE, "gradient"), ("keras.losses.Loss", "__call__"), ("keras.metrics.Metric", "result"))
+_TENSOR_METHODS = ((TAPE, "gradient"), (LOSS, "__call__"), (METRIC, "result"))
 
 
 def symbolic_test(place: Place, program: Program, if_tensor: bool) -> Callable[[Value], bool]:

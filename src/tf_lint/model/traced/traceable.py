@@ -1,7 +1,7 @@
 """Whether a function that runs eagerly would still work under `tf.function`."""
 
 from tf_lint.library.program import Program
-from tf_lint.library.results import MODEL
+from tf_lint.library.results import MODEL, TAPE
 from tf_lint.library.tracing import COMPILED_MODEL_METHODS
 from tf_lint.model.tensors.kinds import is_tensor
 from tf_lint.model.traced.functions import makes_state
@@ -65,5 +65,5 @@ def _objects(frame: Frame) -> list[object]:
 
 def _is_op(call: Call) -> bool:
     if isinstance(call.callee, Symbol):
-        return call.name in (*_HARMLESS, "tensorflow.GradientTape") or (is_tensor(call.result) and not call.result.type)
+        return call.name in (*_HARMLESS, TAPE) or (is_tensor(call.result) and not call.result.type)
     return call.body is not None or (call.method in _GRAPH_METHODS and not isinstance(call.receiver, Container))

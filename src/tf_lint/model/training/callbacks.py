@@ -5,6 +5,7 @@ from functools import cached_property
 
 from tf_lint.core.undecided import Reason
 from tf_lint.library.callbacks import third_party_base
+from tf_lint.library.results import CALLBACK
 from tf_lint.model.optional import includes_none
 from tf_lint.model.training.compiles import hides_items
 from tf_lint.syntax import nodes
@@ -101,7 +102,7 @@ def _has_known_class(callback: Value) -> bool:
         is_known = not callback.cls.has_unknown_base
     else:
         is_known = callback.origin is not None and isinstance(callback.origin.callee, Symbol | Class)
-    return is_known and callback.is_a("keras.callbacks.Callback")
+    return is_known and callback.is_a(CALLBACK)
 
 
 def _only_reads_logs(hook: Function) -> bool:

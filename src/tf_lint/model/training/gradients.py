@@ -8,6 +8,7 @@ from functools import cached_property
 
 from tf_lint.library.callers import TRANSPARENT_DECORATORS
 from tf_lint.library.gradients import STOPS
+from tf_lint.library.layers import TRAINABLE_LISTS
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.results import TAPE
 from tf_lint.model.updates.calls import UPDATE_METHODS, first_training, training_calls
@@ -17,7 +18,7 @@ from tf_lint.trace.lineage import lineage, operands
 from tf_lint.trace.places import Frame, Managed
 from tf_lint.trace.values import Computed, Element, Member, OneOf, Sequence, Value
 
-_WEIGHTS = ("trainable_variables", "trainable_weights", "variables", "weights")
+_WEIGHTS = (*TRAINABLE_LISTS, "variables", "weights")
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tf_lint.api import (
+    CALLBACK,
     Call,
     Context,
     Instance,
@@ -19,14 +20,12 @@ from tf_lint.api import (
     wrapped,
 )
 
-_CALLBACK = "keras.callbacks.Callback"
-
 
 @rule("changed-api")
 def check_model(store: Store, ctx: Context) -> Iterator[Violation]:
     """`self.model = model` becomes `self.set_model(model)`."""
     base, statement = store.base, ctx.tree.parent(store.node)
-    if store.name != "model" or base is None or base.type is None or not base.is_a(_CALLBACK):
+    if store.name != "model" or base is None or base.type is None or not base.is_a(CALLBACK):
         return
     if (
         (isinstance(base, Instance) and base.cls.find("model"))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     ROOTS,
+    RUNS,
     Call,
     ClassDefined,
     Context,
@@ -21,8 +22,6 @@ from tf_lint.api import (
     walk,
     wrapped,
 )
-
-_FED = ("fit", "evaluate", "predict")
 
 
 @rule("changed-api", porting=True)
@@ -63,10 +62,10 @@ def _may_feed_keras(function: nodes.FunctionDef, ctx: Context) -> bool:
 @rule("changed-api", porting=True)
 def check_data(call: Call, ctx: Context) -> Iterator[Violation]:
     """A list of numbers becomes an array, and a `zip` becomes a generator."""
-    is_fed = call.method in _FED and is_model_call(call, ctx.program)
+    is_fed = call.method in RUNS and is_model_call(call, ctx.program)
     if not (is_fed or call.is_method("keras.layers.Normalization", "adapt")) or not reaches_keras3(call, ctx.program):
         return
-    given = [call.argument("x" if is_fed else "data", 0), call.argument("y", 1) if call.method in _FED[:2] else None]
+    given = [call.argument("x" if is_fed else "data", 0), call.argument("y", 1) if call.method in RUNS[:2] else None]
     for each in filter(None, given):
         made, node = each.value.origin, each.node
         items = [constant(leaf) for leaf in leaves(each.value)] if isinstance(each.value, Sequence) else []

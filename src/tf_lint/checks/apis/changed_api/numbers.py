@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     LAYER,
+    RUNS,
+    STEP_LIMITS,
     Call,
     Computed,
     Context,
@@ -17,16 +19,17 @@ from tf_lint.api import (
     wrapped,
 )
 
-_STEPS = ("steps_per_epoch", "validation_steps", "steps")
 _ROUNDERS = ("numpy.ceil", "numpy.floor")
 
 
 @rule("changed-api")
 def check_steps(call: Call, ctx: Context) -> Iterator[Violation]:
     """`steps_per_epoch=n / 32` becomes `math.ceil(n / 32)`, the number of steps that Keras 2 took."""
-    if call.method not in ("fit", "evaluate", "predict") or not is_model_call(call, ctx.program):
+    if call.method not in RUNS or not is_model_call(call, ctx.program):
         return
-    for given in (each for each in call.arguments if each.keyword in _STEPS and each.node and _is_float(each.value)):
+    for given in (
+        each for each in call.arguments if each.keyword in STEP_LIMITS and each.node and _is_float(each.value)
+    ):
         if given.node and reaches_keras3(call, ctx.program):
             is_whole = given.value.origin is not None and given.value.origin.name in _ROUNDERS
             function = "int" if is_whole else ctx.fix.symbol("math.ceil", call.node)

@@ -7,6 +7,7 @@ from tf_lint.api import (
     NONE,
     RESIZERS,
     SPARSE_CROSSENTROPY,
+    SPLIT,
     Call,
     Computed,
     Const,
@@ -75,7 +76,7 @@ def _forms(labels: Value, program: Program) -> Iterator[Value]:
         call = value.origin
         if call and call.arguments and (operation_name(call) in _THROUGH or call.name in MOVING_OPS):
             return list(filter(None, [first_input(call)]))
-        if call and call.name == "sklearn.model_selection.train_test_split":
+        if call and call.name == SPLIT:
             return []
         return [*regrouped(value), *(store.value for store in program.stores_on(value))]
 

@@ -1,8 +1,7 @@
 """Validation data that training has too."""
 
-from tf_lint.api import FOLDER_LOADERS, NONE, Call, Const, Item, Program, Sequence, Unknown, Value, dataset_of
+from tf_lint.api import FOLDER_LOADERS, NONE, SPLIT, Call, Const, Item, Program, Sequence, Unknown, Value, dataset_of
 
-_SPLIT = "sklearn.model_selection.train_test_split"
 # These may give other elements each time that they are read.
 _FRESH = ("from_generator", "random", "range")
 # After one of these, a dataset may lack some of its source's elements.
@@ -16,7 +15,7 @@ def overlap(trained: Value, held: Value, program: Program) -> str | None:
         return None
     if held is trained:
         return "same"
-    if isinstance(held, Item) and (split := held.base.origin) and split.name == _SPLIT:
+    if isinstance(held, Item) and (split := held.base.origin) and split.name == SPLIT:
         return "part" if trained in split.values else None
     if isinstance(held, Item) and held.base is trained and not isinstance(held.index, Const):
         return "part"

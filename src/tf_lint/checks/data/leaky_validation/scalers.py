@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tf_lint.api import (
     NONE,
     SCALERS,
+    SPLIT,
     Call,
     Computed,
     Const,
@@ -24,7 +25,6 @@ from tf_lint.api import (
     operation_name,
 )
 
-_SPLIT = "sklearn.model_selection.train_test_split"
 _LEARNERS = (*SCALERS, "keras.layers.Normalization", "sklearn.decomposition.PCA", "sklearn.impute.SimpleImputer")
 
 
@@ -44,12 +44,12 @@ def check_scalers(program: Program, ctx: Context) -> Iterator[Violation]:
 
 def _is_a_part(data: Value) -> bool:
     """Whether a test set was taken from it already, so that at most validation is flattered."""
-    return any(call.name == _SPLIT for call in makers(data))
+    return any(call.name == SPLIT for call in makers(data))
 
 
 def _split_of(fit: Call, trained: list[Value], program: Program) -> Call | None:
     """Returns the split, for a Keras model's training, of the data that was fitted or of what was made from it."""
-    for split in program.calls_of(_SPLIT):
+    for split in program.calls_of(SPLIT):
         wholes = [each.value for each in split.positional]
         if split.result in trained and (fit.values[0] in wholes or fit.result in lineage(*wholes)):
             return split

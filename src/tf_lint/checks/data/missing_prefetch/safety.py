@@ -2,6 +2,7 @@
 
 from tf_lint.api import (
     DATASET,
+    STEP_LIMITS,
     STEPS_WITH_FUNCTIONS,
     Call,
     Context,
@@ -28,7 +29,6 @@ from tf_lint.api import (
 
 _LOADER_ATTRIBUTES = ("class_names", "file_paths", "__dict__")
 _REFLECTION = ("builtins.setattr", "builtins.getattr", "builtins.hasattr", "builtins.vars", "builtins.id")
-_STEP_LIMITS = ("steps_per_epoch", "validation_steps", "steps")
 
 
 def can_prefetch(use: DatasetUse, ctx: Context) -> bool:
@@ -57,7 +57,7 @@ def _is_read_to_its_end(use: DatasetUse) -> bool:
     if isinstance(reader := use.consumer, LoopEntered) and reader.loop.iterable:
         is_cut = any(call.name in ("builtins.zip", "itertools.islice") for call in makers(reader.loop.iterable))
         return not is_cut and not may_stop(reader.loop)
-    return isinstance(reader, Call) and use.method is not None and all(map(reader.lacks, _STEP_LIMITS))
+    return isinstance(reader, Call) and use.method is not None and all(map(reader.lacks, STEP_LIMITS))
 
 
 def _is_last_pass(use: DatasetUse, program: Program) -> bool:

@@ -7,6 +7,7 @@ from tf_lint.api import (
     MODEL,
     NONE,
     REGISTER,
+    REGISTRIES,
     TRANSPARENT_DECORATORS,
     Artifact,
     Call,
@@ -28,7 +29,6 @@ from tf_lint.api import (
     table,
 )
 
-_OTHER_REGISTRIES = ("keras.utils.get_custom_objects", "keras.utils.CustomObjectScope")
 _OBJECTIVE_MODULES = ("keras.losses", "keras.metrics")
 
 
@@ -45,9 +45,9 @@ def unknown_to_keras(saved: Network, file: Artifact) -> list[Class | Function]:
     absent = (each for part in parts if (each := _definition(part, file)) and each.name not in names)
     is_known = _may_be_registered if built.program is program else _may_be_brought_in
     needed = {each.node: each for each in absent if not is_known(each, program)}
-    if not needed or program.calls_of(*_OTHER_REGISTRIES):
+    if not needed or program.calls_of(*REGISTRIES):
         return []
-    return [] if any(call.name in _OTHER_REGISTRIES for call in program.import_calls()) else list(needed.values())
+    return [] if any(call.name in REGISTRIES for call in program.import_calls()) else list(needed.values())
 
 
 def _inside(part: Value, saved: Network) -> Iterable[Value]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tf_lint.api import (
     MODEL,
+    TRAINABLE_LISTS,
     Call,
     Class,
     Container,
@@ -28,7 +29,6 @@ _TRAINED = {
     "apply": ("trainable_variables", 1),
     "minimize": ("var_list", 1),
 }
-_WEIGHT_LISTS = ("trainable_variables", "trainable_weights")
 # These take statistics, which are measured and not learned, for their `mean` and `variance`.
 _NORMALIZATIONS = ("keras.ops.batch_normalization", "tensorflow.nn.batch_normalization")
 
@@ -48,7 +48,7 @@ def needs_no_tracking(variable: Call, layer: Value, attribute: str, program: Pro
     if _is_setting(variable, layer, program):
         return True
     return isinstance(layer, Instance) and (
-        any(map(layer.cls.find, _WEIGHT_LISTS))
+        any(map(layer.cls.find, TRAINABLE_LISTS))
         or _is_only_carried(variable, layer.cls, attribute, program)
         or _is_only_run_forward(layer.cls, program)
     )
@@ -68,7 +68,7 @@ def _changed_by(call: Call) -> list[Value]:
     if method in _TRAINED and (given := call.value(*_TRAINED[method])):
         # In `zip(gradients, variables)`, the gradients are computed from every variable.
         return given.origin.values[-1:] if given.origin and given.origin.name == "builtins.zip" else [given]
-    is_weight_list = isinstance(receiver, Member) and receiver.name.lstrip("_") in _WEIGHT_LISTS
+    is_weight_list = isinstance(receiver, Member) and receiver.name.lstrip("_") in TRAINABLE_LISTS
     return call.values if method == "_track_variable" or (method in ("append", "extend") and is_weight_list) else []
 
 

@@ -3,6 +3,7 @@
 from tf_lint.api import (
     BATCH,
     NONE,
+    RECURRENT,
     Const,
     Intake,
     Network,
@@ -18,7 +19,6 @@ from tf_lint.api import (
     leaves,
 )
 
-_RECURRENT = tuple(f"keras.layers.{name}" for name in ("RNN", "LSTM", "GRU", "SimpleRNN"))
 _RESIZING = tuple(f"keras.layers.{name}" for name in ("CenterCrop", "Lambda", "RandomCrop", "Resizing"))
 
 
@@ -77,7 +77,7 @@ def _minds_padding(network: Network, *others: str) -> bool:
     layers = network.all_layers
     flags = (each.origin.value("mask_zero") for each in layers if each.origin and each.is_a("keras.layers.Embedding"))
     is_masked = any(flag != Const(False) for flag in flags) or any(each.is_a("keras.layers.Masking") for each in layers)
-    return network.is_complete and not is_masked and any(each.is_a(*_RECURRENT, *others) for each in layers)
+    return network.is_complete and not is_masked and any(each.is_a(*RECURRENT, *others) for each in layers)
 
 
 def _takes_any_size(network: Network) -> bool:

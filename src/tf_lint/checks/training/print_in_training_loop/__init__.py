@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tf_lint.api import (
+    ROOTS,
     Call,
     Context,
     Frame,
@@ -39,5 +40,5 @@ def _is_step(frame: Frame, ctx: Context) -> bool:
     if frame.name not in ("train_step", "test_step"):
         return False
     libraries = ctx.program.imports.libraries(frame.tree)
-    is_only_tensorflow = "torch" not in libraries and not libraries.isdisjoint(("tensorflow", "keras", "tf_keras"))
+    is_only_tensorflow = "torch" not in libraries and not libraries.isdisjoint(ROOTS)
     return is_model_step(frame) or frame in training_places(ctx.program) or is_only_tensorflow
