@@ -5,15 +5,11 @@ from collections.abc import Iterator
 from tf_lint.api import (
     Call,
     Context,
-    Reason,
     Severity,
     Undecided,
     Violation,
     callee_name,
-    forward_pass,
-    is_from_unknown_library,
     rule,
-    undecided,
     unknown_op,
 )
 from tf_lint.checks.models.layer_in_call.hoisting import hoist
