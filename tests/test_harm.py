@@ -73,7 +73,7 @@ def test_json_has_the_harm_of_ruffs_findings_and_of_cached_ones(tmp_path, monkey
 def test_a_plugins_harm_is_optional(given, harm, monkeypatch):
     registered = []
     monkeypatch.setattr(pages, "register", registered.append)
-    monkeypatch.setattr("tf_lint.api.SUBSCRIPTIONS", {})
+    monkeypatch.setattr("tf_lint.subscriptions.SUBSCRIPTIONS", {})
 
     @rule("ours", code="X1", message="Found.", **given)
     def check(call: Call, ctx):

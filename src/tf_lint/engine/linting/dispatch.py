@@ -9,7 +9,6 @@ from itertools import chain, repeat
 from pathlib import Path
 
 from tf_lint import checks
-from tf_lint.api import SUBSCRIPTIONS, Context, Subscription
 from tf_lint.catalog.page import Preset
 from tf_lint.catalog.pages import all_pages
 from tf_lint.catalog.plugins import page_of
@@ -29,6 +28,7 @@ from tf_lint.index.others import Others
 from tf_lint.library.program import Fact, Program
 from tf_lint.model.agreement import is_of_one_kind
 from tf_lint.project.project import Project
+from tf_lint.subscriptions import SUBSCRIPTIONS, Context, Subscription
 from tf_lint.syntax.nodes import Node
 from tf_lint.syntax.tree import Tree
 from tf_lint.trace.events import Event
