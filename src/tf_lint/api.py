@@ -156,7 +156,7 @@ from tf_lint.model.artifacts.moves import (
 )
 from tf_lint.model.artifacts.refusals import is_path_refused
 from tf_lint.model.artifacts.round_trips import saved_networks
-from tf_lint.model.artifacts.saved_classes import saving_of
+from tf_lint.model.artifacts.saved_classes import is_never_rebuilt, saving_of
 from tf_lint.model.artifacts.servings import Intake, Serving
 from tf_lint.model.artifacts.sources import blueprint, is_alike
 from tf_lint.model.artifacts.weights import WrongFile, changed_activation, weight_transfers

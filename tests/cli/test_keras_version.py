@@ -10,6 +10,7 @@ from support.command import MAGIC_RATE, found, tf_lint, write
 
 NETWORK = "import tensorflow as tf\n\nlayer = tf.keras.layers.LeakyReLU(alpha=0.1)\n"
 SWITCH = 'import os\n\nos.environ["TF_USE_LEGACY_KERAS"] = "1"\n'
+REFUSAL = 'if is_new():\n    raise ImportError(f"Keras {found} is too new: " "set TF_USE_LEGACY_KERAS=1 to fix.")\n'
 FLAGGED = ["network.py:3:TF104"]
 
 
@@ -92,6 +93,7 @@ def test_an_old_kernel_means_keras_2_unless_the_project_has_moved_on():
         ({"network.py": "import base\n" + NETWORK, "base.py": "import settings"}, []),
         ({"main.py": "import settings\nimport network"}, []),
         ({"main.py": SWITCH + "import middle", "middle.py": "import network", "test_it.py": "import network"}, []),
+        ({"network.py": "import base\n" + NETWORK, "base.py": REFUSAL}, []),
         ({"main.py": "import settings"}, FLAGGED),
         ({"main.py": "# TF_USE_LEGACY_KERAS=1\nimport network"}, FLAGGED),
         ({"other/main.py": SWITCH + "import network", "other/network.py": ""}, FLAGGED),

@@ -52,6 +52,11 @@ def assumed(folder, files):
         {"deploy/Dockerfile": "FROM python:3.8\nRUN pip install tensorflow"},
         {"setup.py": "print 'old'\nsetup(install_requires=['keras==2.1'])"},
         {"setup.py": "setup(extras_require={'cpu': ['tensorflow==2.4'], 'gpu': ['tensorflow-gpu==2.4']})"},
+        {"setup.py": "tf_extra_install = ['tensorflow<2.16']\nsetup(extras_require={'tf': tf_extra_install})"},
+        {
+            "pyproject.toml": PROJECT.format("tensorflow<2.16; python_version>='3.11'")
+            + 'optional-dependencies.tf = ["tensorflow<2.16"]'
+        },
         {"requirements.txt": 'tensorflow==2.12; python_version >= "3.8"'},
         {"requirements.txt": 'tensorflow-macos==2.9; sys_platform=="darwin"\ntensorflow==2.9; sys_platform=="linux"'},
         {"pyproject.toml": PROJECT.format("keras<3; python_version<'3.11'") + 'requires-python = "<3.11"'},

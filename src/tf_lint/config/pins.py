@@ -60,6 +60,7 @@ def _installations(pins: Sequence[Pin]) -> Iterator[tuple[bool, list[Pin]]]:
     required = [pin for pin in pins if not pin.requirement.extra]
     # Some projects leave TensorFlow to their extras, so that users can choose a build. One of those is then needed.
     extras = dict.fromkeys(pin.requirement.extra for pin in pins if pin.requirement.name in STACK)
+    optional = [pin for pin in pins if pin.requirement.extra and pin.requirement.name in STACK]
     for extra in [""] if "" in extras or not extras else extras:
         chosen = required + [pin for pin in pins if extra and pin.requirement.extra == extra]
         if all(pin.requirement.only_in is None for pin in chosen):
@@ -70,8 +71,15 @@ def _installations(pins: Sequence[Pin]) -> Iterator[tuple[bool, list[Pin]]]:
         oldest = min(FIRST_PYTHON_WITH_KERAS_3, max((ENVIRONMENTS[index].python for index in allowed), default=()))
         for index in allowed or range(len(ENVIRONMENTS)):
             platform, python = ENVIRONMENTS[index]
-            held = [pin for pin in chosen if pin.requirement.only_in is None or index in pin.requirement.only_in]
-            yield platform == "linux" and python >= oldest, held
+            held, offered = _holding(chosen, index), _holding(optional, index)
+            # Where a marker leaves TensorFlow out, the code that uses it runs only with an extra that brings it.
+            is_left_out = offered and not extra and not any(pin.requirement.name in STACK for pin in held)
+            for installed in ([*held, pin] for pin in offered) if is_left_out else [held]:
+                yield platform == "linux" and python >= oldest, installed
+
+
+def _holding(pins: Sequence[Pin], environment: int) -> list[Pin]:
+    return [pin for pin in pins if pin.requirement.only_in is None or environment in pin.requirement.only_in]
 
 
 def _allow(pythons: list[Requirement], python: Release) -> bool:

@@ -30,7 +30,7 @@ __all__ = ["Options", "Resolver", "SettingsError"]
 DEFAULT_EXCLUDE = (
     *(".bzr", ".git", ".hg", ".svn", ".direnv", ".eggs", ".nox", ".pyenv", ".tox", ".venv", "venv"),
     *(".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__pycache__", "__pypackages__"),
-    *("_build", "dist", "node_modules", "site-packages"),
+    *("_build", "dist", "jupyter_execute", "node_modules", "site-packages"),
 )
 _ROOT_MARKERS = (".git", "pyproject.toml", "setup.py", "requirements.txt")
 

@@ -12,7 +12,8 @@ from tf_lint.config.options import PRESETS, Options
 from tf_lint.config.patterns import Patterns
 from tf_lint.config.settings import RuleSettings
 from tf_lint.core.bilingual import about, both, in_language
-from tf_lint.core.test_files import is_test_code
+from tf_lint.core.harm import Harm
+from tf_lint.core.test_files import is_aside, is_test_code
 
 ALWAYS_ON = "TF001"
 
@@ -55,9 +56,9 @@ class Selection:
 
     def _on_for(self, parts: tuple[str, ...]) -> dict[str, RuleSettings]:
         off = {name for patterns, wanted, names in self._per_file if patterns.match(parts) == wanted for name in names}
-        is_test = is_test_code(parts)
+        is_test, is_example = is_test_code(parts), is_aside(parts)
         return {
-            name: self._rules[name]
+            name: _eased(self._rules[name], page, is_test, is_example)
             for name, page in self._pages.items()
             if page.code == ALWAYS_ON or (name in self._on and name not in off and not (is_test and page.skips_tests))
         }
@@ -171,3 +172,9 @@ def _check_option(label: str, value: object, default: object, choices: tuple[obj
     elif choices and value not in choices:
         listed = ", ".join(map(repr, choices))
         raise wrong_type(label, both(f"one of {listed}", f" {listed} 之一"), value)
+
+
+def _eased(rule: RuleSettings, page: Page, is_test: bool, is_example: bool) -> RuleSettings:
+    """Returns a rule's settings in one file. A test must only run, and nobody times or repeats an example."""
+    is_routine = page.skips_tests and page.harm in (Harm.SLOW, Harm.FRAGILE)
+    return replace(rule, is_eased=True) if is_test or (is_example and is_routine) else rule

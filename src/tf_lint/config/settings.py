@@ -18,6 +18,11 @@ class RuleSettings:
     """The page's defaults, with the user's values over them."""
     severity: Severity | None = None
     is_fixable: bool = True
+    is_eased: bool = False
+    """Whether its warnings are conventions in this file."""
+
+    def severity_of(self, usual: Severity) -> Severity:
+        return self.severity or (Severity.CONVENTION if self.is_eased and usual is Severity.WARNING else usual)
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,6 +84,9 @@ class SavedFiles:
     def is_used(self, name: str) -> bool:
         return any(name in usage.names or name in usage.attributes for usage in self._usages(name))
 
+    def is_handed_on(self, name: str) -> bool:
+        return any(name in usage.passed for usage in self._usages(name))
+
     def subfolders(self, path: Text, asker: Program) -> list[str]:
         places = map(Path, self._spelled(path, asker.path).places if path.exact else ())
         inside = (each for each in places if each.is_relative_to(self._project.settings.root))

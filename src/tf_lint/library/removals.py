@@ -97,8 +97,9 @@ NAME_FORMS = {
 }
 # Libraries whose layers, models or optimizers are Keras 2's, by the names that lead to those.
 KERAS2_LIBRARIES = (
-    "keras_applications", "keras_contrib", "tensorflow_addons", "tensorflow_hub.KerasLayer",
-    "tensorflow_model_optimization", "tensorflow_probability.layers", "tensorflow_recommenders", "transformers.TF",
+    "keras_applications", "keras_contrib", "tensorflow_addons", "tensorflow_decision_forests.keras",
+    "tensorflow_hub.KerasLayer", "tensorflow_model_optimization", "tensorflow_probability.layers",
+    "tensorflow_recommenders", "transformers.TF",
 )  # fmt: skip
 # The initializers of a layer's weights, in the order of `weights=`.
 WEIGHT_ORDERS = {

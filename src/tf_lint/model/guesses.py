@@ -46,7 +46,9 @@ def is_epsilon(value: Value) -> bool:
 
 def is_version_guarded(*visits: Event) -> bool:
     """Whether code may run only on a version that has what it uses. A flag such as `IS_TF1` is often set elsewhere."""
-    words = re.compile(r"hasattr|version|legacy|tf_?v?[12]|keras_?v?[23]|py(thon)?_?[23]|TYPE_CHECKING", re.IGNORECASE)
+    versions = r"hasattr|version|legacy|tf_?v?[12]|keras_?v?[23]|py(thon)?_?[23]|TYPE_CHECKING"
+    # Keras has other signatures on other backends.
+    words = re.compile(rf"{versions}|keras\.(backend|config)\.backend$", re.IGNORECASE)
     return any(is_probed(each) or is_version_tested(each, words) for each in visits)
 
 

@@ -178,4 +178,4 @@ def _formatted(template: str, call: Call) -> str:
 
 
 def _is_number(value: Value) -> bool:
-    return isinstance(value, Const) and not isinstance(value.value, str)
+    return isinstance(value, Const) and not isinstance(value.value, str | None)

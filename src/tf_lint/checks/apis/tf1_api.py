@@ -8,9 +8,11 @@ from tf_lint.api import (
     Harm,
     Member,
     OutdatedName,
+    Program,
     Severity,
     Violation,
     is_version_guarded,
+    mentions,
     nodes,
     port_name,
     root_symbol,
@@ -18,6 +20,8 @@ from tf_lint.api import (
     shortened,
     tf1,
 )
+
+_CHECKPOINT_READERS = ("tensorflow.train.load_variable", "tensorflow.train.load_checkpoint")
 
 
 @rule("tf1-api")
@@ -34,6 +38,8 @@ def check_name(use: OutdatedName, ctx: Context) -> Iterator[Violation]:
         message = "gone" if change.raises else "default"
     details = {"name": shortened(change.subject), "replacement": shortened(change.successor or "")}
     severity, harm = _cost(change.raises, ctx)
+    if not change.raises and _only_converts_checkpoints(ctx.program):
+        severity = Severity.CONVENTION
     yield Violation(use.node, message, details=details, fix=fix, severity=severity, harm=harm)
 
 
@@ -52,3 +58,9 @@ def check_dataset(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
 def _cost(is_gone: bool, ctx: Context) -> tuple[Severity | None, Harm]:
     """Returns the severity and the harm. A Keras 2 project's pins may be old enough to have a name that is gone."""
     return (Severity.ERROR, Harm.RAISES) if is_gone and ctx.program.keras_version == 3 else (None, Harm.FRAGILE)
+
+
+def _only_converts_checkpoints(program: Program) -> bool:
+    """Returns whether the file takes variables out of a checkpoint, and feeds no graph."""
+    is_reader = any(call.is_local for call in program.calls_of(*_CHECKPOINT_READERS))
+    return is_reader and not mentions(program, "placeholder", "feed_dict", "minimize", "apply_gradients")

@@ -6,11 +6,13 @@ from tf_lint.api import (
     ORDER_OPTIONS,
     Context,
     Reason,
+    Severity,
     Step,
     Store,
     Undecided,
     Violation,
     can_be_parallel,
+    is_pure,
     lineage,
     may_be_step,
     only_picks_fields,
@@ -34,7 +36,10 @@ def check(step: Step, ctx: Context) -> Iterator[Violation | Undecided]:
     autotune = ctx.fix.symbol("tensorflow.data.AUTOTUNE", at=call.node)
     patch = ctx.fix.add_argument(call.node, "num_parallel_calls", autotune)
     may_be_reordered = any(map(ctx.others.may_touch, ORDER_OPTIONS))
-    yield Violation(step.span, fix=patch.safe_if(can_be_parallel(step) and not may_be_reordered))
+    fix = patch.safe_if(can_be_parallel(step) and not may_be_reordered)
+    # The releases of TensorFlow that come with Keras 3 make a pure `map` parallel by themselves.
+    is_done = ctx.settings.pins.keras_version == 3 and is_pure(call, ctx.program)
+    yield Violation(step.span, fix=fix, severity=Severity.CONVENTION if is_done else None)
 
 
 def _is_parallelized_by_option(step: Step) -> bool:

@@ -41,9 +41,12 @@ def check(owner: Serializable, ctx: Context) -> Iterator[Violation]:
         fix = _write_get_config(owner, ctx) if ctx.wants_fixes else None
         if is_saved is Truth.NO:
             yield Violation(cls.node.name, "unsaved", details=details, fix=fix, severity=Severity.CONVENTION)
-        else:
-            message = "inferred" if _is_inferred(owner) else "saved" if saver else "default"
-            yield Violation(cls.node.name, message, details=details, related=[saver] if saver else [], fix=fix)
+            return
+        message = "inferred" if _is_inferred(owner) else "saved" if saver else "default"
+        # There is a fix only if no argument looks like an object, and then Keras 3 infers the same config.
+        severity = Severity.CONVENTION if message == "inferred" and fix and not saver else None
+        related = [saver] if saver else []
+        yield Violation(cls.node.name, message, details=details, related=related, fix=fix, severity=severity)
 
 
 @rule("missing-get-config")

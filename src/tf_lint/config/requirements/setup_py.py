@@ -11,7 +11,7 @@ from tf_lint.config.requirements.requirement import Entry, as_extra
 from tf_lint.config.requirements.spellings import from_pip
 from tf_lint.config.requirements.versions import from_parts
 
-_LISTS = re.compile(r"requir|depend|extras|deps|reqs", re.IGNORECASE)
+_LISTS = re.compile(r"requir|depend|extras|install|deps|reqs", re.IGNORECASE)
 _MAX_DEPTH = 50
 
 

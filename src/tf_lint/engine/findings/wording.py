@@ -154,7 +154,7 @@ def _finding(
     return Finding(
         code=page.code,
         name=page.name,
-        severity=settings.rules.get(page.name, RuleSettings()).severity or violation.severity or page.severity,
+        severity=settings.rules.get(page.name, RuleSettings()).severity_of(violation.severity or page.severity),
         harm=violation.harm or message.harm or page.harm,
         problem=condition + _fill(message.problem, violation.details, settings),
         advice=_fill(message.advice, violation.details, settings),

@@ -12,7 +12,7 @@ from tf_lint.index.saved import SavedFiles
 from tf_lint.library.program import Program
 from tf_lint.library.spellings import KERAS2_VERSION, OLDER_VERSION, VERSIONS
 from tf_lint.model.apis.dependencies import own_pins
-from tf_lint.model.apis.legacy import SWITCH, legacy_switches
+from tf_lint.model.apis.legacy import SWITCH, needs_switch
 from tf_lint.project.project import Project
 from tf_lint.source.source import Kind, Source
 from tf_lint.syntax.tree import Tree
@@ -39,7 +39,7 @@ class KerasChoice:
     def assumed(self) -> AssumedKeras:
         if self._project.settings.keras.evidence is Evidence.OPTION:
             return self._project.settings.keras
-        if legacy_switches(self._tree):
+        if needs_switch(self._tree):
             return AssumedKeras(2, Evidence.SWITCH, self._tree.source.path)
         declared = self._declared()
         return declared if declared.version == 2 else self._switched_elsewhere() or declared
@@ -101,7 +101,7 @@ class KerasChoice:
         return AssumedKeras(2, Evidence.SWITCH, reason)
 
     def _sets_switch(self, path: Path) -> bool:
-        return bool((tree := self._project.peek(path)) and legacy_switches(tree))
+        return bool((tree := self._project.peek(path)) and needs_switch(tree))
 
     def _runs(self, script: Path) -> set[Path]:
         """Returns a file and the project's modules that it imports, directly or not."""

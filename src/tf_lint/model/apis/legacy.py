@@ -5,7 +5,7 @@ import re
 from tf_lint.core.spans import Span
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name, string_of
-from tf_lint.syntax.tree import Tree
+from tf_lint.syntax.tree import Tree, walk
 
 SWITCH = "TF_USE_LEGACY_KERAS"
 # In `%env`, `export`, a command, a Dockerfile's `ENV` or a YAML file, none of which has a syntax tree.
@@ -38,3 +38,11 @@ def _turns_on(node: nodes.Node) -> bool:
         case _:
             return False
     return name == SWITCH and string_of(value) in ("1", "True", "true")
+
+
+def needs_switch(tree: Tree) -> bool:
+    """Returns whether a file turns it on, or raises an error that tells its user to."""
+    if SWITCH not in tree.source.text:
+        return False
+    said = (string_of(node) or "" for node in walk(*tree.all(nodes.Raise)))
+    return bool(legacy_switches(tree)) or any(f"{SWITCH}=1" in each for each in said)

@@ -21,6 +21,7 @@ from tf_lint.syntax.questions import last_name, word_of
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.events import Call
 from tf_lint.trace.imports import imported_modules
+from tf_lint.trace.lineage import root_symbol
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.symbols import LibraryType
 from tf_lint.trace.values import Instance, Member, Value
@@ -74,7 +75,11 @@ def class_of(value: Value) -> LibraryType | None:
 def receiver_class(call: Call, program: Program) -> LibraryType | None:
     """Returns the class of a method's object, also where only its use shows it to be a model."""
     known = call.owner or (call.receiver and class_of(call.receiver))
-    return known or (library_type(MODEL, imported_keras(program)) if is_model_call(call, program) else None)
+    if known or not (call.receiver and is_model_call(call, program)):
+        return known or None
+    maker = root_symbol(call.receiver)
+    is_keras2 = maker is not None and maker.path.startswith(removals.KERAS2_LIBRARIES)
+    return library_type(MODEL, Flavor.KERAS2 if is_keras2 else imported_keras(program))
 
 
 @remembered

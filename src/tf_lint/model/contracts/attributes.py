@@ -168,8 +168,11 @@ def _names_lacking(name: str, module: ProjectModule, program: Program) -> Collec
     if names is None or name in names or name.startswith("__"):
         return None
     # Another module of the same name may come first on the path, unless this one stands beside a script.
-    is_beside = module.path.parent == program.path.parent and not program.imports.is_in_package(program.tree)
-    return names if is_beside or misspelt(name, names) else None
+    is_beside = module.path.parent == program.path.parent
+    if is_beside and not program.imports.is_in_package(program.tree):
+        return names
+    may_be_own_package = is_beside and module.path.stem == module.path.parent.name
+    return names if misspelt(name, names) and not may_be_own_package else None
 
 
 def _on_library(event: Event, node: nodes.Attribute, symbol: Symbol, program: Program) -> Breach | None:

@@ -6,8 +6,10 @@ from tf_lint.api import (
     Context,
     Reason,
     Serializable,
+    Severity,
     Undecided,
     Violation,
+    is_never_rebuilt,
     left_saved_models,
     listed,
     nodes,
@@ -35,4 +37,5 @@ def check(owner: Serializable, ctx: Context) -> Iterator[Violation | Undecided]:
         if lacking or refused:
             details = {"name": owner.cls.name, "keys": listed(lacking or refused), "refused": listed(refused)}
             fix = complete_get_config(owner, method.node, lacking, refused, ctx)
-            yield Violation(method.node.name, message, details=details, fix=fix)
+            severity = Severity.CONVENTION if is_never_rebuilt(owner.cls, ctx.program) else None
+            yield Violation(method.node.name, message, details=details, fix=fix, severity=severity)

@@ -10,12 +10,14 @@ from tf_lint.api import (
     Function,
     Serializable,
     Truth,
+    Value,
     constructions_of,
     last_name,
     layers,
     lineage,
     names_a_complaint,
     nodes,
+    operands,
     own_stores,
     subclasses,
     uses_of,
@@ -83,8 +85,12 @@ def _is_lost(name: str, owner: Serializable) -> bool:
     # In `size or seconds * rate`, a recorded `size` takes the place of all that it was worked out from.
     if not any(owner.argument(key) in value.options for key, value in fed.items()):
         return True
-    stores = (store for store in own_stores(owner.cls, owner.program) if store.value not in fed.values())
-    other_forms = {store.name for store in stores if argument in lineage(store.value)}
+
+    def sources(value: Value) -> Iterable[Value]:
+        return () if value in fed.values() else operands(value)
+
+    stores = (store for store in own_stores(owner.cls, owner.program) if store.name not in fed)
+    other_forms = {store.name for store in stores if argument in lineage(store.value, sources=sources)}
     later = walk(*(each for each in owner.cls.node.body if each is not initializer.node))
     return any(isinstance(each, nodes.Attribute) and each.name in other_forms for each in later)
 

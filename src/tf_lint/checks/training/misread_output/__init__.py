@@ -21,8 +21,8 @@ from tf_lint.api import (
     tensor_of,
 )
 from tf_lint.checks.training.misread_output.orders import check_order
+from tf_lint.checks.training.misread_output.ranking import PICKS, is_only_ranked
 
-_PICKS = ("argmax", "argmin")
 _SQUASHES = ("expit", "sigmoid", "softmax")
 _ROUNDINGS = ("around", "rint", "round")
 _CASTS = ("astype", "cast", "int")
@@ -33,14 +33,14 @@ rule("misread-output")(check_order)
 @rule("misread-output")
 def check_call(call: Call, ctx: Context) -> Iterator[Violation]:
     name = operation_name(call)
-    is_reading = name in (*_PICKS, *_SQUASHES, *_ROUNDINGS, *_CASTS)
+    is_reading = name in (*PICKS, *_SQUASHES, *_ROUNDINGS, *_CASTS)
     prediction = Prediction.behind(first_input(call), ctx.program) if is_reading else None
     if prediction is None or (scores := prediction.output.scores) is None:
         return
-    if name in _PICKS:
+    if name in PICKS:
         message = _wrong_pick(call, prediction)
     elif name in _SQUASHES:
-        message = "twice" if scores.is_probability else None
+        message = "twice" if scores.is_probability and not is_only_ranked(call, ctx.program) else None
     elif name in _ROUNDINGS:
         message = "logits" if len(call.arguments) == bool(call.name) and _is_binary_logit(prediction) else None
     else:
