@@ -1,5 +1,7 @@
 """The fixed phrases of our output. `one|many` gives the English singular and plural, chosen by `{count}`."""
 
+from collections.abc import Mapping
+
 from tf_lint.catalog.page import Language
 
 PHRASES: dict[str, tuple[str, str]] = {
@@ -195,6 +197,10 @@ PHRASES: dict[str, tuple[str, str]] = {
 
 
 def phrase(key: str, language: Language, **values: object) -> str:
-    english, chinese = PHRASES[key]
-    forms = (chinese if language == "zh" else english).split("|")
+    return filled(PHRASES[key], language, values)
+
+
+def filled(texts: tuple[str, str], language: Language, values: Mapping[str, object]) -> str:
+    """Returns a phrase in one language, in the form that suits its `count`."""
+    forms = texts[language == "zh"].split("|")
     return forms[0 if values.get("count") == 1 else -1].format(**values)

@@ -14,7 +14,7 @@ _LISTED = 3
 
 
 def notes(standing: Standing, assessment: Assessment, language: Language) -> str:
-    return say("space", language).join(_sentences(standing, assessment, language))
+    return phrase("sentence-gap", language).join(_sentences(standing, assessment, language))
 
 
 def some_of(names: Sequence[str], language: Language) -> str:

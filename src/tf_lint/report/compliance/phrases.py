@@ -1,6 +1,7 @@
 """The report's own phrases, in the form of `report.phrases`."""
 
 from tf_lint.catalog.page import Language
+from tf_lint.report.phrases import filled
 
 PHRASES: dict[str, tuple[str, str]] = {
     "title": ("TensorFlow standard: compliance", "TensorFlow 编码规范符合性报告"),
@@ -61,7 +62,6 @@ PHRASES: dict[str, tuple[str, str]] = {
     "part-review": ("A person must review the rest of this clause.", "本条款的其余部分需人工审查。"),
     "more": ("{names} and {count} more", "{names} 等 {total} 处"),
     "separator": (", ", "、"),
-    "space": (" ", ""),
     "gap-unreadable": ("Could not be read in full: {paths}.", "无法完整读取：{paths}。"),
     "gap-failed": ("An internal failure stopped the check of {paths}.", "因内部错误而未能检查：{paths}。"),
     "gap-off": ("{checks} is off for {paths}.|{checks} are off for {paths}.", "{checks} 在以下文件中未启用：{paths}。"),
@@ -156,5 +156,4 @@ PHRASES: dict[str, tuple[str, str]] = {
 
 
 def say(key: str, language: Language, **values: object) -> str:
-    forms = PHRASES[key][language == "zh"].split("|")
-    return forms[0 if values.get("count") == 1 else -1].format(**values)
+    return filled(PHRASES[key], language, values)

@@ -42,7 +42,7 @@ def headline(assessment: Assessment, language: Language) -> str:
 
 def account(assessment: Assessment, language: Language) -> str:
     """Returns the sentences behind the headline, which count every finding and every unread file."""
-    return say("space", language).join(_sentences(assessment, language))
+    return phrase("sentence-gap", language).join(_sentences(assessment, language))
 
 
 def _sentences(assessment: Assessment, language: Language) -> Iterator[str]:

@@ -7,10 +7,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from tf_lint.core.findings import Finding, Location, SuggestedFix
-from tf_lint.core.harm import Harm
-from tf_lint.core.severity import Severity
 from tf_lint.report.checkout import checkout_folder
 from tf_lint.report.json_text import to_json
+from tf_lint.report.ranking import rank
 from tf_lint.report.report import Report
 from tf_lint.report.rule_page import page_markdown, translated
 
@@ -51,18 +50,9 @@ def omission(report: Report) -> str | None:
 
 
 def _most_harmful(identified: list[tuple[Finding, str]]) -> list[tuple[Finding, str]]:
-    """Returns as many as a log may hold, in their own order. Severity decides among those of equal harm."""
-    harms = list(Harm)
-
-    def rank(index: int) -> tuple[int, bool, bool]:
-        finding = identified[index][0]
-        return (
-            harms.index(finding.harm),
-            finding.severity is not Severity.ERROR,
-            finding.severity is Severity.CONVENTION,
-        )
-
-    return [identified[index] for index in sorted(sorted(range(len(identified)), key=rank)[:MOST_RESULTS])]
+    """Returns as many as a log may hold, in their own order."""
+    worst_first = sorted(range(len(identified)), key=lambda index: rank(identified[index][0]))
+    return [identified[index] for index in sorted(worst_first[:MOST_RESULTS])]
 
 
 def _fingerprints(identity: str) -> Json:
