@@ -3,6 +3,7 @@
 These come from workers by the thousand, and a frozen dataclass with slots is several times slower to pickle.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -83,3 +84,11 @@ class Finding:
         # Chinese sentences are not separated by a space.
         gap = "" if self.problem.endswith("。") else " "
         return f"{self.problem}{gap}{self.advice}".strip()
+
+
+def by_file(findings: Iterable[Finding]) -> dict[Path, list[Finding]]:
+    """Returns the findings of each file that has any, in their order."""
+    grouped: dict[Path, list[Finding]] = {}
+    for finding in findings:
+        grouped.setdefault(finding.location.path, []).append(finding)
+    return grouped

@@ -14,7 +14,7 @@ from tf_lint.config.files import absolute
 from tf_lint.config.options import OUTPUT_FORMATS
 from tf_lint.config.spelling import as_on_disk
 from tf_lint.core.bilingual import both
-from tf_lint.core.findings import Finding
+from tf_lint.core.findings import Finding, by_file
 from tf_lint.core.severity import Severity
 from tf_lint.engine.fixing.destinations import check_output_file
 from tf_lint.engine.gating.baseline import Baselines, NewFindings, tally
@@ -141,15 +141,13 @@ def _run(job: Job, request: Request, use_baseline: bool) -> tuple[Result, NewFin
     base = MergeBase.find(job.options.changed_since, job.folder)
     # Only files that have findings today need their past linted.
     today = job.run(replace(request, fix=FixMode.OFF))
-    by_file: dict[Path, list[Finding]] = {}
-    for finding in today.findings:
-        by_file.setdefault(finding.location.path, []).append(finding)
+    flagged = by_file(today.findings)
     with progress_bar(job.errors) as progress:
-        past = base.findings_of(by_file, job.resolver, replace(request, progress=progress))
+        past = base.findings_of(flagged, job.resolver, replace(request, progress=progress))
     new = NewFindings(*known, lambda path, _: tally(past.get(path, ())))
     if request.fix is not FixMode.OFF:
         return job.run(replace(request, filter=new)), new
-    return replace(today, findings=[finding for item in by_file.items() for finding in new(*item)]), new
+    return replace(today, findings=[finding for item in flagged.items() for finding in new(*item)]), new
 
 
 def _show(job: Job, request: Request, result: Result, hidden: int) -> None:

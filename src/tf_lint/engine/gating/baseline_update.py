@@ -1,7 +1,7 @@
 """Brings baselines up to date with a run, touching only what that run could see."""
 
 import os
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from tf_lint.config.errors import leads_out
 from tf_lint.config.files import BASELINE_FILE, absolute
 from tf_lint.config.resolver import Resolver
 from tf_lint.config.selection import ALWAYS_ON
-from tf_lint.core.findings import Finding
+from tf_lint.core.findings import Finding, by_file
 from tf_lint.engine.fixing.destinations import stays_within
 from tf_lint.engine.gating.baseline import Baselines, tally
 from tf_lint.engine.gating.baseline_file import BaselineError, Entries, Tally, write_baseline
@@ -31,9 +31,7 @@ def update_baselines(result: Result, resolver: Resolver, paths: Sequence[Path], 
     """`result` is an unfiltered run on `paths`. With `prune`, nothing is added and no baseline is made."""
     baselines = Baselines()
     named = [absolute(path) for path in paths]
-    found: dict[Path, list[Finding]] = defaultdict(list)
-    for finding in result.findings:
-        found[finding.location.path].append(finding)
+    found = by_file(result.findings)
 
     # A baseline is visited even if all its files are gone.
     members: dict[Path, list[Path]] = {nearest: [] for path in named if (nearest := baselines.nearest(path))}
@@ -54,7 +52,7 @@ def update_baselines(result: Result, resolver: Resolver, paths: Sequence[Path], 
         new = {name: known for name, known in old.items() if not _is_deleted(baseline.parent / name, named)}
         added = 0
         for file in members[baseline]:
-            name, today = file.relative_to(baseline.parent).as_posix(), found[file]
+            name, today = file.relative_to(baseline.parent).as_posix(), found.get(file, [])
             recorded = baselines.recorded_name(baseline, file, today) if old else name
             known = old.get(recorded, Counter())
             matched = recognise(known, today)

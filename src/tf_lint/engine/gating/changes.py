@@ -1,6 +1,5 @@
 """The findings that were already there when a branch left a git ref."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from tf_lint.config.options import Options
 from tf_lint.config.resolver import Resolver
 from tf_lint.config.settings import Settings
 from tf_lint.core.bilingual import both
-from tf_lint.core.findings import Finding
+from tf_lint.core.findings import Finding, by_file
 from tf_lint.engine.gating.old_tree import export
 from tf_lint.engine.git import GitError, git, top_of
 from tf_lint.engine.request import Request
@@ -57,10 +56,7 @@ class MergeBase:
             today = {tree / old: self.top / new for new, old in origins.items() if (tree / old).is_file()}
             past = _PastSettings(resolver, today, self.top, tree)
             result = run(Request(past, list(today), jobs=request.jobs, use_cache=False, progress=request.progress))
-        found: dict[Path, list[Finding]] = defaultdict(list)
-        for finding in result.findings:
-            found[today[finding.location.path]].append(finding)
-        return found
+        return {today[path]: findings for path, findings in by_file(result.findings).items()}
 
 
 class _PastSettings:

@@ -1,10 +1,9 @@
 """The top of the page: the findings by harm, and what to mend first."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlencode
 
-from tf_lint.core.findings import Finding
+from tf_lint.core.findings import Finding, by_file
 from tf_lint.report.compliance.assessment import Assessment
 from tf_lint.report.compliance.markup import Markup, prose, tag
 from tf_lint.report.compliance.phrases import say
@@ -36,10 +35,7 @@ def priorities(assessment: Assessment, report: Report) -> Iterator[Markup]:
 
 def _worst_files(findings: Sequence[Finding]) -> list[list[Finding]]:
     """Returns each file's findings. One finding of a worse harm outweighs any number of lesser ones."""
-    by_file = defaultdict(list)
-    for finding in findings:
-        by_file[finding.location.path].append(finding)
-    return sorted(by_file.values(), key=lambda group: [-count for count in harm_counts(group).values()])
+    return sorted(by_file(findings).values(), key=lambda group: [-count for count in harm_counts(group).values()])
 
 
 def _group(group: Sequence[Finding], report: Report) -> Markup:

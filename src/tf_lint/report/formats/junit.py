@@ -1,21 +1,18 @@
 """JUnit XML: a suite for each file, with a failed test for each finding, or one that passed."""
 
-from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tf_lint.core.findings import Finding
+from tf_lint.core.findings import Finding, by_file
 from tf_lint.report.report import Report, place
 from tf_lint.report.text import printable, relative
 
 
 def render(report: Report) -> str:
-    by_file: dict[Path, list[Finding]] = {path: [] for path in report.files}
-    for finding in report.findings:
-        by_file.setdefault(finding.location.path, []).append(finding)
+    suites = {path: list[Finding]() for path in report.files} | by_file(report.findings)
 
-    tests = sum(len(findings) or 1 for findings in by_file.values())
+    tests = sum(len(findings) or 1 for findings in suites.values())
     root = Element("testsuites", _counts("tf-lint", tests, len(report.findings)))
-    for path, findings in by_file.items():
+    for path, findings in suites.items():
         name = printable(relative(path))
         suite = SubElement(root, "testsuite", _counts(name, len(findings) or 1, len(findings)))
         if not findings:
