@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import get_args
 
 from tf_lint.catalog.page import Language, Preset
 from tf_lint.core.severity import Severity
 
-PRESETS: tuple[Preset, ...] = ("recommended", "standard", "all")
+PRESETS: tuple[Preset, ...] = get_args(Preset)
 """Each includes those before it."""
-LANGUAGES: tuple[Language, ...] = ("en", "zh")
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 OUTPUT_FORMATS = ("full", "concise", "json", "sarif", "github", "gitlab", "junit")
 
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 
 from tf_lint.core.spans import Span, Spanned
-from tf_lint.source.positions import LINE_END
+from tf_lint.source.positions import LINE_END, line_starts
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree
 
@@ -21,7 +21,7 @@ class Lines:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return [0, *(end.end() for end in LINE_END.finditer(self.text))]
+        return line_starts(self.text)
 
     @cached_property
     def _comments_by_end(self) -> dict[int, nodes.Comment]:

@@ -11,14 +11,13 @@ from tf_lint.config.resolver import Resolver
 from tf_lint.config.selection import ALWAYS_ON
 from tf_lint.core.findings import Finding
 from tf_lint.core.severity import Severity
+from tf_lint.engine.run import sources_in
 from tf_lint.engine.session import Session
 from tf_lint.project.snapshot import Snapshot
 from tf_lint.report.phrases import phrase
 from tf_lint.report.report import Report
 from tf_lint.report.style import Style
 from tf_lint.source.notebook import source_of_cells
-from tf_lint.source.source import Source
-from tf_lint.source.unreadable import UnreadableError
 
 _NOTEBOOK = "kernel.ipynb"
 _SWITCH = "TF_USE_LEGACY_KERAS"
@@ -56,15 +55,10 @@ class CellChecker:
                 raise TooMuchCodeError(finding.problem)
         brought = [each for each in verdict.findings if _is_shown(each) and self._is_brought(each, cells)]
 
-        def source_of(file: Path) -> Source | None:
-            with suppress(UnreadableError):
-                return snapshot.source(file)
-            return None
-
         report = Report(
             findings=brought,
             files=[path],
-            source_of=source_of,
+            source_of=sources_in(snapshot),
             page_of=lambda _: None,
             language=settings.language,
             style=Style(has_color=not os.environ.get("NO_COLOR")),

@@ -71,7 +71,7 @@ def declared_signatures(name: str, versions: Collection[str]) -> list[Signature]
 def _declared_signatures(name: str, versions: frozenset[str]) -> list[Signature]:
     if not _is_tensorflows(name):
         fields = [record.get("signature") for record in _records(name, versions).values()]
-        found = [None if each is None else Signature(**_frozen(each)) for each in fields]
+        found = [table.signature_from(each) for each in fields]
     else:
         found = [entry.signature for version in _probed(name, versions) if (entry := table.entry_in(name, version))]
     return [] if None in found else list(dict.fromkeys(filter(None, found)))
@@ -159,10 +159,6 @@ def is_numpy_function(name: str) -> bool:
 
 def _is_tensorflows(name: str) -> bool:
     return name.partition(".")[0] in table.ROOTS
-
-
-def _frozen(fields: _Record) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
 
 
 def _refusal(entries: Sequence[_Record], value: object) -> Refusal | None:

@@ -60,12 +60,6 @@ _HIGHER_IS_BETTER = (
 _LOWER_IS_BETTER = ("loss", "root_mean_squared_error", *REGRESSION_LOSSES, *CROSSENTROPIES)
 BETTER_DIRECTIONS = dict.fromkeys(_HIGHER_IS_BETTER, "max") | dict.fromkeys(_LOWER_IS_BETTER, "min")
 
-# Their output is their `activation` of something unbounded.
-PROJECTIONS = tuple(
-    f"keras.layers.{name}"
-    for name in ("Dense", *(f"Conv{rank}D{kind}" for rank in (1, 2, 3) for kind in ("", "Transpose")))
-)
-
 
 def snake_case(name: str) -> str:
     """Returns the name that Keras gives an object of this class."""

@@ -200,13 +200,13 @@ def entry_in(name: str, version: str) -> Entry | None:
             name,
             _record(name)["kind"],
             tuple(variant.get("ancestors", ())),
-            _signature(variant.get("signature")),
+            signature_from(variant.get("signature")),
             frozenset(attributes),
         )
     owner, _, method = name.rpartition(".")
     for base in _lineage(owner, version):
         if method in base["methods"]:
-            return Entry(name, "function", signature=_signature(base["methods"][method]))
+            return Entry(name, "function", signature=signature_from(base["methods"][method]))
     return None
 
 
@@ -220,7 +220,7 @@ def _signatures(name: str, version: str) -> Iterator[Signature]:
                 return
 
 
-def _signature(fields: _Record | None) -> Signature | None:
+def signature_from(fields: _Record | None) -> Signature | None:
     return None if fields is None else Signature(**_frozen(fields))
 
 

@@ -3,12 +3,14 @@
 from functools import cache
 from pathlib import Path
 
+from tf_lint.engine.git import top_of
+
 
 def checkout_folder() -> Path:
     """The top of the repository, even when a job runs in one of its subfolders; outside one, the working directory."""
-    return _top_of(Path.cwd())
+    return _top_or_self(Path.cwd())
 
 
 @cache
-def _top_of(start: Path) -> Path:
-    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
+def _top_or_self(folder: Path) -> Path:
+    return top_of(folder) or folder

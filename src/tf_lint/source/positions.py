@@ -17,6 +17,10 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
+def line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in LINE_END.finditer(text))]
+
+
 def position_after(text: str) -> Position:
     rows = LINE_END.split(text)
     return Position(len(rows), len(rows[-1]) + 1)
@@ -29,8 +33,7 @@ class Locator:
 
     @cached_property
     def _row_starts(self) -> list[int]:
-        after_ends = (match.end() for match in LINE_END.finditer(self.source.text))
-        return [0, *after_ends]
+        return line_starts(self.source.text)
 
     def cell_at(self, offset: int) -> Cell | None:
         return self.source.cells[bisect_right(self._cell_starts, offset) - 1] if self.source.cells else None

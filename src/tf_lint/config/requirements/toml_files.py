@@ -1,20 +1,15 @@
 """`pyproject.toml`, `pixi.toml` and Pipfiles."""
 
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from tf_lint.catalog.toml import tomllib
 from tf_lint.config.requirements.places import Places
 from tf_lint.config.requirements.requirement import Entry, Include, Requirement, as_extra
 from tf_lint.config.requirements.spellings import from_archive, from_pip
 from tf_lint.config.requirements.versions import behind, from_parts, python_marker
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 # These match the keys that lead to a value, joined by slashes.
 _LISTS = re.compile(
