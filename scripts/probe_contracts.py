@@ -44,7 +44,6 @@ def probe(subject):
         return records
     if is_layer(subject) and (inputs := layers.working_inputs(subject)):
         subject.use = layers.first_use(subject, inputs)
-        record["layer"] = layers.probe_layer(subject, inputs)
         call = layers.call_subject(subject, inputs)
         if call.name != "keras.layers.Layer.__call__":
             records[call.name] = probe_binding(call)

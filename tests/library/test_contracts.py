@@ -122,17 +122,6 @@ def test_another_argument_can_lift_a_refusal():
     assert contracts.refused_value("keras.Model.fit", "validation_split", 1, VERSIONS) is None
 
 
-def test_layers():
-    assert [rank for rank in range(1, 7) if not contracts.refuses_rank("keras.layers.LSTM", rank, VERSIONS)] == [3]
-    assert contracts.refuses_rank(CONV, 3, VERSIONS)
-    assert not contracts.refuses_rank(DENSE, 3, VERSIONS)
-    assert contracts.has_weights(DENSE, VERSIONS, trainable=True) is True
-    assert contracts.has_weights("keras.layers.Flatten", VERSIONS) is False
-    assert contracts.is_random("keras.layers.Dropout", VERSIONS) is True
-    assert contracts.is_random(DENSE, VERSIONS) is False
-    assert contracts.has_weights("keras.layers.Dence", VERSIONS) is None
-
-
 def test_numpy():
     # `float_` and `concat` are each in only one of the two NumPy versions.
     assert contracts.members("numpy") >= {"arange", "float_", "concat"}

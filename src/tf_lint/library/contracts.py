@@ -119,22 +119,6 @@ def refused_value(
     )
 
 
-def refuses_rank(layer: str, rank: int, versions: Collection[str]) -> bool:
-    """Returns whether a layer raises when it is called on one tensor of this rank, batch axis included."""
-    refused = [record.get("layer", {}).get("refused_ranks", ()) for record in _records(layer, versions).values()]
-    return bool(refused) and all(rank in ranks for ranks in refused)
-
-
-def has_weights(layer: str, versions: Collection[str], *, trainable: bool = False) -> bool | None:
-    """Returns whether a layer with default options has weights, or trainable ones, once built; None if unknown."""
-    return _agreed(layer, "trainable" if trainable else "weights", versions)
-
-
-def is_random(layer: str, versions: Collection[str]) -> bool | None:
-    """Returns whether a layer with default options gives varying outputs in training; None if unknown."""
-    return _agreed(layer, "random", versions)
-
-
 @cache
 def members(owner: str) -> frozenset[str]:
     """Returns the public names that a module or an object outside the API table has in any version.
@@ -199,11 +183,6 @@ def _declared(name: str, versions: Collection[str]) -> set[str]:
     signatures = [each.signature for each in entries if each and each.signature]
     names = {word for signature in signatures for word in (*signature.positional, *signature.keyword_only)}
     return {word for word in names if table.versions_with_parameter(name, word).issuperset(versions)}
-
-
-def _agreed(layer: str, fact: str, versions: Collection[str]) -> bool | None:
-    answers: set[bool | None] = {record.get("layer", {}).get(fact) for record in _records(layer, versions).values()}
-    return answers.pop() if len(answers) == 1 else None
 
 
 def _probed(name: str, versions: Collection[str]) -> list[str]:
