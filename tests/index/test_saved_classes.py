@@ -61,7 +61,9 @@ REGISTERED = PARTS.replace("class", "@keras.utils.register_keras_serializable()\
     ids=["never made", "offered", "registered", "made", "made by a layer", "inferred"],
 )
 def test_a_save_of_an_unknown_model_counts_if_the_class_may_be_in_it(tmp_path, parts, script, severity):
-    [finding] = lint_project(write_files(tmp_path, {"parts.py": parts, "train.py": script}), ["TF202"])
+    test = "from parts import Scale\nassert isinstance(layer, Scale)\n"
+    files = {"parts.py": parts, "train.py": script, "test_parts.py": test}
+    [finding] = lint_project(write_files(tmp_path, files), ["TF202"])
     assert finding.severity.value == severity
 
 
@@ -79,6 +81,8 @@ def test_an_incomplete_config_is_an_error_unless_models_are_loaded_without_it(tm
     parts = PARTS.replace("    def call", "    def get_config(self):\n        return {}\n\n    def call")
     [finding] = lint_project(write_files(tmp_path, {"parts.py": parts, "train.py": START + script}), ["TF203"])
     assert finding.severity.value == severity
+    [finding] = lint_project(write_files(tmp_path, {"test_parts.py": "import parts\nparts.Scale(2)"}), ["TF203"])
+    assert finding.severity.value == "error"
 
 
 def test_a_double_under_tests_needs_no_config(tmp_path):
@@ -93,7 +97,7 @@ def test_a_new_get_config_meets_the_docstring_rules(tmp_path):
 
 
 def test_importers_that_are_too_much_work_leave_the_saving_unknown(tmp_path, monkeypatch):
-    write_files(tmp_path, {"parts.py": PARTS, "a.py": START, "b.py": START})
+    write_files(tmp_path, {"parts.py": REGISTERED, "a.py": START, "b.py": START})
     assert [each.severity.value for each in lint_project(tmp_path, ["TF202"])] == ["convention"]
     monkeypatch.setattr("tf_lint.index.saved._MAX_EFFORT", 1)
     assert [each.severity.value for each in lint_project(tmp_path, ["TF202"])] == ["warning"]

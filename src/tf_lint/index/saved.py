@@ -84,8 +84,15 @@ class SavedFiles:
     def is_used(self, name: str) -> bool:
         return any(name in usage.names or name in usage.attributes for usage in self._usages(name))
 
+    def is_tested(self, name: str) -> bool:
+        paths = (path for path in self._project.mentioning(name) if is_test_file(path.name))
+        return any(
+            (usage := USAGES.of(path, self._project)) and name in usage.names | usage.attributes for path in paths
+        )
+
     def is_handed_on(self, name: str) -> bool:
-        return any(name in usage.passed for usage in self._usages(name))
+        paths = (path for path in self._project.mentioning(name) if not is_test_file(path.name))
+        return any((usage := USAGES.of(path, self._project)) and name in usage.passed for path in paths)
 
     def subfolders(self, path: Text, asker: Program) -> list[str]:
         places = map(Path, self._spelled(path, asker.path).places if path.exact else ())

@@ -76,8 +76,11 @@ class Index(Protocol):
     def is_used(self, name: str) -> bool:
         """Returns whether any file of the project has a variable or an attribute of that name."""
 
+    def is_tested(self, name: str) -> bool:
+        """Returns whether a test of the project has a variable or an attribute of that name."""
+
     def is_handed_on(self, name: str) -> bool:
-        """Returns whether any file of the project imports that name and uses it other than by calling it."""
+        """Returns whether any file but a test imports that name, and uses it other than by calling it."""
 
     def subfolders(self, path: Text, asker: Program) -> list[str]:
         """Returns the names of the folders in a folder of the project. It is empty if that is not on disk."""

@@ -41,7 +41,8 @@ def saving_of(cls: Class, program: Program) -> tuple[Truth, Call | None]:
 
 def is_never_rebuilt(cls: Class, program: Program) -> bool:
     """Returns whether the project is seen to load its models, and only in ways that need no config of the class."""
-    if program.index is None or _is_offered(cls, program):
+    # A class with tests of its own is meant for users, who may load it as they please.
+    if program.index is None or _is_offered(cls, program) or program.index.is_tested(cls.name):
         return False
     if any(map(program.index.is_used, _REBUILDERS)):
         return saving_of(cls, program)[0] is Truth.NO

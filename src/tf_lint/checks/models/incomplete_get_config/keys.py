@@ -10,14 +10,12 @@ from tf_lint.api import (
     Function,
     Serializable,
     Truth,
-    Value,
     constructions_of,
     last_name,
     layers,
     lineage,
     names_a_complaint,
     nodes,
-    operands,
     own_stores,
     subclasses,
     uses_of,
@@ -85,12 +83,10 @@ def _is_lost(name: str, owner: Serializable) -> bool:
     # In `size or seconds * rate`, a recorded `size` takes the place of all that it was worked out from.
     if not any(owner.argument(key) in value.options for key, value in fed.items()):
         return True
-
-    def sources(value: Value) -> Iterable[Value]:
-        return () if value in fed.values() else operands(value)
-
-    stores = (store for store in own_stores(owner.cls, owner.program) if store.name not in fed)
-    other_forms = {store.name for store in stores if argument in lineage(store.value, sources=sources)}
+    # Other methods can get at the argument only through what the constructor stored.
+    stores = (store for store in own_stores(owner.cls, owner.program) if store.frame.function is initializer)
+    forms = (store for store in stores if store.name not in fed and store.value not in fed.values())
+    other_forms = {store.name for store in forms if argument in lineage(store.value)}
     later = walk(*(each for each in owner.cls.node.body if each is not initializer.node))
     return any(isinstance(each, nodes.Attribute) and each.name in other_forms for each in later)
 
