@@ -57,7 +57,7 @@ class Checker:
 
 @cache
 def _shared() -> tuple[Resolver, Baselines, Workers]:
-    """One set for each of flake8's processes."""
+    """Returns what the files that one of flake8's processes checks have in common."""
     workers = Workers(1)
     atexit.register(workers.close)
     return Resolver(), Baselines(), workers

@@ -13,7 +13,7 @@ _registered: list[tuple[Page, frozenset[str]]] = []
 
 
 def rules_folder() -> Path:
-    """A checkout's own pages, which an editable install must follow; otherwise those shipped in the wheel."""
+    """Returns a checkout's own pages, which an editable install must follow; otherwise those shipped in the wheel."""
     here = Path(__file__).resolve().parent
     shipped = here / "rules"
     return shipped if shipped.is_dir() else here.parents[2] / "rules"
@@ -21,7 +21,7 @@ def rules_folder() -> Path:
 
 @cache
 def all_pages() -> Mapping[str, Page]:
-    """The built-in rules by name, in order of code."""
+    """Returns the built-in rules by name, in order of code."""
     pages = [read_page(path.stem, path.read_text(encoding="utf-8-sig")) for path in rules_folder().glob("*.md")]
     return {page.name: page for page in sorted(pages, key=lambda page: page.code)}
 
@@ -38,7 +38,7 @@ def register(page: Page) -> None:
 
 
 def registered_by(module: str) -> list[Page]:
-    """The pages that importing a module, or any of its submodules, has registered."""
+    """Returns the pages that importing a module, or any of its submodules, has registered."""
     return [page for page, importers in _registered if any(f"{name}.".startswith(f"{module}.") for name in importers)]
 
 

@@ -30,7 +30,7 @@ def is_allowed_by_environment() -> bool:
 
 @cache
 def known_pages(plugins: tuple[str, ...] = ()) -> Mapping[str, Page]:
-    """The built-in rules, those of installed plugins, and those of exactly these plugins, by name.
+    """Returns the built-in rules, those of installed plugins, and those of exactly these plugins, by name.
 
     A plugin is a dotted module name or the absolute path of a `.py` file. Its pages are the very objects it registered.
     """
@@ -57,7 +57,7 @@ def page_of(name: str, plugins: tuple[str, ...] = ()) -> Page:
 
 @cache
 def installed_plugins() -> tuple[str, ...]:
-    """The modules that installed packages list under our entry point group."""
+    """Returns the modules that installed packages list under our entry point group."""
     # A checkout can hold a package's metadata too, which does not make it installed.
     folders = trusted_folders()
     if not any(_declares_plugins(Path(folder)) for folder in folders):

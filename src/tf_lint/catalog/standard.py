@@ -34,7 +34,7 @@ class Clause:
 
 @cache
 def all_clauses() -> Mapping[str, Clause]:
-    """By id, in the standard's order."""
+    """Returns the clauses by id, in the standard's order."""
     standard = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return {
         key: Clause(

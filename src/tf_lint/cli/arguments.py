@@ -10,7 +10,7 @@ from tf_lint.core.bilingual import both
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, default_preset: str = "recommended") -> None:
-    """For a command that lints paths."""
+    """Adds the arguments of a command that lints paths."""
     add_paths(parser)
     rules = parser.add_argument_group(
         both("rules", "规则"),
@@ -92,7 +92,7 @@ def add_language(group: "argparse._ActionsContainer") -> None:
 
 
 def add_flag(group: "argparse._ActionsContainer", flag: str, purpose: str) -> None:
-    """When it is absent, the settings file decides."""
+    """Adds a flag. When it is absent, the settings file decides."""
     group.add_argument(flag, action="store_true", default=None, help=purpose)
 
 

@@ -44,7 +44,7 @@ class Console:
                 ) from error
 
     def note(self, kind: str, message: str) -> None:
-        """One line that starts with `error`, `warning` or `hint`."""
+        """Writes one line that starts with `error`, `warning` or `hint`."""
         label = self.style.paint(phrase(kind, self.language), "bold" if kind == "hint" else kind)
         self.write(f"{label}{phrase('colon', self.language)}{self.style.prose(printable(message))}\n")
 

@@ -27,7 +27,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None, serve: Callable[[], int] | None = None) -> int:
-    """`serve` runs the language server."""
+    """Returns the exit code. `serve` runs the language server."""
     try:
         return _guarded(list(sys.argv[1:] if argv is None else argv), serve)
     except UsageError:  # Standard error cannot be written either.

@@ -28,7 +28,7 @@ TYPE_NAMES: Mapping[type, str] = {
 
 
 def absolute(path: Path) -> Path:
-    """Without `..`, but with symlinks kept: a linked file belongs to the project in which it appears."""
+    """Returns the path without `..`. Symlinks are kept: a linked file belongs to the project in which it appears."""
     return path if path.is_absolute() and ".." not in path.parts else Path(os.path.abspath(path))  # noqa: PTH100
 
 
@@ -51,7 +51,7 @@ def language_set_in(folder: Path) -> Language | None:
 
 
 def read(path: Path) -> Options | None:
-    """None for a `pyproject.toml` that says nothing of us."""
+    """Returns what a settings file says, or None for a `pyproject.toml` that says nothing of us."""
     try:
         data = path.read_bytes()
         # A project's unrelated pyproject.toml may be a template that is not TOML at all.

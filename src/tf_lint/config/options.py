@@ -60,6 +60,6 @@ class Options:
     jobs: int | None = None
 
     def over(self, base: "Options") -> "Options":
-        """These options, with `base` filling in what they do not say."""
+        """Returns these options, with `base` filling in what they do not say."""
         said = {field.name: value for field in fields(self) if (value := getattr(self, field.name)) is not None}
         return replace(base, **said)

@@ -118,11 +118,11 @@ class Resolver:
         )
 
     def options_in(self, folder: Path) -> Options:
-        """Every key that holds in a folder, with the caller's options over them."""
+        """Returns every key that holds in a folder, with the caller's options over them."""
         return self._file_for(absolute(folder)).options
 
     def pages_in(self, folder: Path) -> Mapping[str, Page]:
-        """The rules that are known in a folder, on or off."""
+        """Returns the rules that are known in a folder, on or off."""
         return _pages(self._file_for(absolute(folder)))
 
     def selects_nothing_in(self, folder: Path) -> bool:
@@ -130,11 +130,11 @@ class Resolver:
         return self._selection(self._file_for(absolute(folder))).is_empty
 
     def settings_file_in(self, folder: Path) -> Path | None:
-        """The settings file that holds in a folder."""
+        """Returns the settings file that holds in a folder."""
         return self._file_for(absolute(folder)).path
 
     def root_of(self, folder: Path) -> Path:
-        """The top of the project that an absolute folder is in."""
+        """Returns the top of the project that an absolute folder is in."""
         if folder not in self._roots:
             file = self._file_for(folder).path
             is_below_file = file is not None and folder.is_relative_to(file.parent)
@@ -181,7 +181,7 @@ class Resolver:
         return self._tops[root]
 
     def _pins_from(self, folder: Path, root: Path) -> Pins:
-        """The nearest that decide the Keras version, or failing that, the nearest that state a range."""
+        """Returns the nearest that decide the Keras version, or failing that, the nearest that state a range."""
         top = self._top_of(root)
         if (folder, top) not in self._pins:
             own = pins_in(folder, folder == top, self._pin_parser(root))

@@ -50,7 +50,7 @@ class RuffSetups:
         return self._setups[folder]
 
     def spared(self, path: Path) -> set[str]:
-        """The checks whose fixes the project keeps away from this file."""
+        """Returns the checks whose fixes the project keeps away from this file."""
         if (found := self._find(path.parent)) is None:
             return set()
         origin, table = found
@@ -70,7 +70,7 @@ class RuffSetups:
 
 
 def _read(path: Path, extending: Sequence[Path] = ()) -> Table | None:
-    """With what it extends beneath it. None for a `pyproject.toml` that says nothing of ruff."""
+    """Returns ruff's settings over those that they extend, or None for a `pyproject.toml` that has none."""
     try:
         data = path.read_bytes()
         if path.name == SHARED_FILE and b"ruff" not in data:

@@ -45,11 +45,11 @@ class Selection:
         return not self._on
 
     def rules_for(self, parts: tuple[str, ...]) -> dict[str, RuleSettings]:
-        """`parts` is a file's path from the project's root."""
+        """Returns the rules that are on for a file. `parts` is its path from the project's root."""
         return {name: rule for name, rule in self._on_for(parts).items() if name in self._own}
 
     def ruff_checks_for(self, parts: tuple[str, ...]) -> dict[str, RuleSettings]:
-        """By code."""
+        """Returns the checks of ruff's that are on for a file, by code."""
         if self._on <= self._own.keys():
             return {}
         return {self._pages[name].code: rule for name, rule in self._on_for(parts).items() if name not in self._own}

@@ -101,7 +101,7 @@ def _run_warm(request: Request) -> Result:
 
 @cache
 def _warm_worker(owner: int) -> tuple[Workers, threading.Lock]:
-    """One for each process, as a fork cannot share its parent's. Starting it costs more than linting a text."""
+    """Returns this process's worker, which is slow to start. A fork cannot share its parent's."""
     workers = Workers(1)
     atexit.register(lambda: workers.close() if os.getpid() == owner else None)
     return workers, threading.Lock()

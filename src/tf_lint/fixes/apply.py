@@ -51,7 +51,7 @@ class EditPlan:
 
 
 def apply_edits(text: str, edits: Sequence[Edit]) -> str:
-    """The edits are sorted and do not overlap."""
+    """Returns the text after edits that are sorted and do not overlap."""
     pieces: list[str] = []
     copied = 0
     for edit in edits:
@@ -61,7 +61,7 @@ def apply_edits(text: str, edits: Sequence[Edit]) -> str:
 
 
 def edited(content: bytes | Source, source: Source, edits: Sequence[Edit]) -> bytes | Source:
-    """`content`, which reads as `source`, after the edits. Raises UnicodeError if its encoding cannot hold them."""
+    """Returns `content`, which reads as `source`, after the edits. Raises UnicodeError if it cannot hold them."""
     if isinstance(content, bytes):
         return splice(content, source, edits)
     if source.kind is not Kind.NOTEBOOK:
@@ -73,7 +73,7 @@ def edited(content: bytes | Source, source: Source, edits: Sequence[Edit]) -> by
 
 
 def unified_diff(before: str, after: str, name: str) -> str:
-    """As for git, only a line feed ends a line."""
+    """Returns the diff of two texts. As for git, only a line feed ends a line."""
     lines = difflib.unified_diff(_GIT_LINE.findall(before), _GIT_LINE.findall(after), name, name)
     return "".join(line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines)
 

@@ -36,7 +36,7 @@ class FixBuilder:
         self._neighbours: dict[Tree, FixBuilder] = {tree: self}
 
     def in_file(self, tree: Tree) -> "FixBuilder":
-        """The builder for another file of the project. `Patch.across` joins its patches to this one's."""
+        """Returns the builder for another file of the project. `Patch.across` joins its patches to this one's."""
         if tree not in self._neighbours:
             self._neighbours[tree] = FixBuilder(tree, self._pins, self._others and self._others.of(tree))
         return self._neighbours[tree]
@@ -46,7 +46,7 @@ class FixBuilder:
         return compose(self._lines, template, *parts)
 
     def symbol(self, name: str, at: Node, root: str | None = None) -> Code:
-        """A library's dotted name, spelled with the imports visible at a node or with a new one.
+        """Returns a library's dotted name, spelled with the imports visible at a node or with a new one.
 
         A `keras.*` name may come out as `tf.keras.*`. `root` holds it to "keras", "tensorflow.keras" or "tf_keras".
         A name that the project's pinned TensorFlow lacks gives way to its forerunner, or cannot be written.
@@ -56,18 +56,18 @@ class FixBuilder:
         return self._imports.spell(name, at, root)
 
     def module_constant(self, preferred_name: str, value: Part, at: Node) -> Code:
-        """The name of a constant with that value: an existing one, or a new one under the imports.
+        """Returns the name of a constant with that value: an existing one, or a new one under the imports.
 
         No other file reassigns the one or names the other. The fix is safe unless `Others.may_use_any_name`.
         """
         return self._definitions.constant(preferred_name, value, at)
 
     def module_variable(self, preferred_name: str, function: str, *call_arguments: str, at: Node) -> Code:
-        """The name that holds a call's result, as for `("logger", "logging.getLogger", "__name__")`."""
+        """Returns the name that holds a call's result, as for `("logger", "logging.getLogger", "__name__")`."""
         return self._definitions.variable(preferred_name, function, call_arguments, at)
 
     def module_definition(self, preferred_name: str, write: Callable[[str, Node], Code], at: Node) -> Code:
-        """The name of a function or class, which `write(name, place)` spells for a place near the top of the file.
+        """Returns the name of a function or class, which `write(name, place)` spells for a place near the file's top.
 
         One that the file has already, with the same docstring, is used as it is.
         """
@@ -79,11 +79,11 @@ class FixBuilder:
         return Patch(self._lines, self._preamble.definition_edits(write(nodes.Module(end, end, [], [], [])), end))
 
     def fresh_name(self, preferred: str, taken: Collection[str] = ()) -> str:
-        """A variable name that the file neither binds nor reads. It is not reserved."""
+        """Returns a variable name that the file neither binds nor reads. It is not reserved."""
         return self._fresh_names.fresh(preferred, taken)
 
     def nothing(self) -> Patch:
-        """The patch to start a sum with."""
+        """Returns the patch to start a sum with."""
         return Patch(self._lines, frozenset())
 
     def impossible(self) -> Patch:
@@ -131,7 +131,7 @@ class FixBuilder:
         return self.replace(given.node.value, code) if given.node else self.impossible()
 
     def rename_argument(self, argument: Argument, keyword: str) -> Patch:
-        """Also gives a keyword to the last positional argument."""
+        """Changes an argument's keyword, or gives one to the last positional argument."""
         return arguments.rename_argument(self._lines, argument, keyword)
 
     def name_argument(self, argument: Argument, keyword: str) -> Patch:

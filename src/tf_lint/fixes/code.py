@@ -79,14 +79,14 @@ def compose(lines: Lines, template: str, *parts: Part) -> Code:
 
 
 def as_operand(text: str, is_receiver: bool) -> str:
-    """The text, in parentheses unless it binds tighter than any operator."""
+    """Returns the text, in parentheses unless it binds tighter than any operator."""
     if _PRIMARY.fullmatch(outline(text)) or (not is_receiver and _NUMBER.fullmatch(text)):
         return text
     return f"({text})"
 
 
 def outline(text: str) -> str:
-    """What lies outside all brackets, with `(` for each bracket and `"` for each string."""
+    """Returns what lies outside all brackets, with `(` for each bracket and `"` for each string."""
     kept, depth = [], 0
     for token in _TOKEN.finditer(text):
         if token[0] in ")]}":
@@ -103,7 +103,7 @@ def indented(text: str, margin: str, unit: str = _FOUR_SPACES) -> str:
 
 
 def written(lines: Lines, code: Code, offset: int, margin: str | None = None) -> Code:
-    """The code as it must be spelled to begin at an offset. The margin defaults to that line's."""
+    """Returns the code as it must be spelled to begin at an offset. The margin defaults to that line's."""
     if code.text is None:
         return code
     text = indented(code.text, lines.indent(offset) if margin is None else margin, lines.indent_unit)

@@ -119,7 +119,7 @@ class Definitions:
         return True
 
     def _may_be_overwritten(self, defined_at: int) -> bool:
-        """A later star import of the project's own code may bring any name."""
+        """Whether a star import of the project's own code follows, which may bring any name."""
         return any(
             statement.aliases[0].name == "*" and statement.start >= defined_at
             for statement in self._tree.all(nodes.ImportFrom)

@@ -42,7 +42,7 @@ def append_call(lines: Lines, receiver: Expression, method: str, arguments: tupl
 
 
 def is_lone_generator(lines: Lines, node: nodes.Node) -> bool:
-    """As in `sum(x for x in y)`, where the generator's parentheses are the call's."""
+    """Whether it is a generator whose parentheses are the call's, as in `sum(x for x in y)`."""
     argument = node if isinstance(node, nodes.Argument) else lines.tree.parent(node)
     call = lines.tree.parent(argument) if isinstance(argument, nodes.Argument) else None
     return isinstance(call, nodes.Call) and call.end == node.end

@@ -35,7 +35,7 @@ class Imports:
         return self._import(next((each for each in equivalents if each.partition(".")[0] in imported), equivalents[0]))
 
     def resolve(self, expression: nodes.Expression) -> str | None:
-        """The dotted name that an expression reaches through an import."""
+        """Returns the dotted name that an expression reaches through an import."""
         if isinstance(expression, nodes.Attribute):
             base = self.resolve(expression.value)
             return base and f"{base}.{expression.name}"
@@ -88,7 +88,7 @@ class Imports:
         return is_free and (name == module or not fresh_names.is_used_elsewhere(name))
 
     def _is_optional(self, package: str) -> bool:
-        """The program imports it only under `try`, so it may be meant to run without it."""
+        """Whether the program imports it only under `try`, and so may be meant to run without it."""
         aliases = [alias for alias, meaning in self._meanings.items() if is_within(meaning, package)]
         return (
             bool(aliases)
@@ -98,7 +98,7 @@ class Imports:
 
 
 def position(at: Node) -> int:
-    """Where code that is written for a node runs. An import counts as done, for code to be put after it."""
+    """Returns where code that is written for a node runs. An import counts as done, for code to be put after it."""
     return at.end if isinstance(at, ImportStatement | nodes.Module) else at.start
 
 

@@ -36,7 +36,7 @@ class Lines:
         return "    "
 
     def region(self, offset: int) -> Spanned:
-        """The notebook cell around an offset, or the whole file."""
+        """Returns the notebook cell around an offset, or the whole file."""
         cells = self.tree.source.cells
         if not cells:
             return Span(0, len(self.text))
@@ -51,7 +51,7 @@ class Lines:
         return self._starts[bisect_right(self._starts, offset) - 1]
 
     def end(self, offset: int) -> int:
-        """Where the line's content ends."""
+        """Returns where the line's content ends."""
         found = LINE_END.search(self.text, offset)
         return found.start() if found else len(self.text)
 
@@ -72,7 +72,7 @@ class Lines:
         return found[0] if found else ""
 
     def comment(self, offset: int) -> nodes.Comment | None:
-        """The comment that ends the line."""
+        """Returns the comment that ends the line."""
         return self._comments_by_end.get(self.end(offset))
 
     def next_token(self, offset: int) -> int:
@@ -86,14 +86,14 @@ class Lines:
         return above is None or not self.content(above).endswith("\\") or self.comment(above) is not None
 
     def ends_line(self, offset: int) -> bool:
-        """Only a closing semicolon and a comment may follow."""
+        """Whether nothing follows on its line but a closing semicolon or a comment."""
         return _NOTHING_MORE.fullmatch(self.text, offset, self.end(offset)) is not None
 
     def is_masked(self, start: int, end: int) -> bool:
         return self.tree.source.code[start:end] != self.text[start:end]
 
     def statement_start(self, statement: nodes.Statement) -> int:
-        """Where a statement starts, counting its decorators."""
+        """Returns where a statement starts, counting its decorators."""
         if not isinstance(statement, (nodes.FunctionDef, nodes.ClassDef)) or not statement.decorators:
             return statement.start
         start = self.text.rindex("@", 0, statement.decorators[0].start)
@@ -102,14 +102,14 @@ class Lines:
         return start
 
     def owns_lines(self, statement: nodes.Statement) -> bool:
-        """It shares no line with another statement, a block's header or a magic."""
+        """Whether it shares no line with another statement, a block's header or a magic."""
         start = self.statement_start(statement)
         if isinstance(statement, nodes.Unparsed) or self.is_masked(self.start(start), self.end(start)):
             return False
         return self.begins_line(start) and self.ends_line(statement.end)
 
     def above_comments(self, offset: int) -> int:
-        """The start of the comments that sit right above a line, unless they head the file or the cell."""
+        """Returns the start of the comments that sit right above a line, unless they head the file or the cell."""
         top = self.start(offset)
         while (above := self.previous_start(top)) is not None:
             comment = self.comment(above)

@@ -36,7 +36,7 @@ class Patch:
         return self.safe_if(False)
 
     def across(self, *others: Patch) -> Fix | None:
-        """The unsafe fix that also makes a patch to each of some other files, or None if any cannot be made."""
+        """Returns the unsafe fix that also makes a patch to each of some other files, or None if any cannot be made."""
         fix = Fix((), is_safe=False) if others and self.edits == frozenset() else self.unsafe()
         rest = {each.lines.tree.source.path: each.unsafe() for each in others}
         if fix is None or None in rest.values():
@@ -44,7 +44,7 @@ class Patch:
         return replace(fix, elsewhere=tuple((path, each.edits) for path, each in sorted(rest.items()) if each))
 
     def safe_if(self, keeps_behaviour: bool) -> Fix | None:
-        """The fix, or None when it cannot be made. One that loses a comment is unsafe whatever the caller says."""
+        """Returns the fix, or None when it cannot be made. One that loses a comment is always unsafe."""
         edits = sorted(self.edits or ())
         if not edits or any(left.end > right.start for left, right in pairwise(edits)):
             return None

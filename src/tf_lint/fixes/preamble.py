@@ -53,7 +53,7 @@ class Preamble:
         return Edit(start, start, statement + newline * (1 if joins_below else 2))
 
     def definition_edits(self, assignment: Code, used_at: int) -> frozenset[Edit] | None:
-        """The edits that put an assignment after the imports and leading constants, those that it needs included."""
+        """Returns the edits that put an assignment after the imports and leading constants, with its own imports."""
         end = self.end
         if end is None or assignment.text is None or assignment.valid_from > end:
             return None
@@ -73,7 +73,7 @@ class Preamble:
         return edits | {Edit(end, end, newline)} if self._lines.content(end - 1).strip() else edits
 
     def _last_constant(self, start: int, used_at: int) -> Statement | None:
-        """The last of the constants that open the code at `start`, in the same cell."""
+        """Returns the last of the constants that open the code at `start`, in the same cell."""
         last, limit = None, min(used_at, self._lines.region(start).end)
         for statement in (each for each in self._body if each.start >= start):
             if statement.end > limit or not (_is_constant(statement) and self._lines.owns_lines(statement)):
@@ -127,7 +127,7 @@ class Preamble:
 
 
 def is_prologue(statement: Statement, body: list[Statement]) -> bool:
-    """A docstring or a `__future__` import, which nothing may precede."""
+    """Whether it is a docstring or a `__future__` import, which nothing may precede."""
     if isinstance(statement, nodes.ImportFrom):
         return statement.module == "__future__"
     if statement is not body[0] or not isinstance(statement, nodes.ExpressionStatement):

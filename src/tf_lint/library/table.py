@@ -193,7 +193,7 @@ def _lineage(name: str, version: str) -> list[_Record]:
 
 @cache
 def entry_in(name: str, version: str) -> Entry | None:
-    """The object or `Class.method` with this canonical name in one of `VERSIONS`."""
+    """Returns the object or `Class.method` with this canonical name in one of `VERSIONS`."""
     if (variant := _variant(name, version)) is not None:
         attributes = (a for base in _lineage(name, version) for a in (*base["methods"], *base["attributes"]))
         return Entry(

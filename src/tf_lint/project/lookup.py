@@ -45,7 +45,7 @@ class Lookup:
         return folder / f"{name}.py" if self._snapshot.has_file(folder, f"{name}.py") else None
 
     def _roots_from(self, folder: Path) -> tuple[list[Path], list[Path]]:
-        """The folders that Python is sure to search; and all that it may, depending on how the program is started."""
+        """Returns the folders that Python is sure to search, and all that it may, however the program starts."""
         if folder not in self._roots:
             upwards = [folder, *folder.parents]
             depth = next((n for n, outer in enumerate(upwards) if not self._snapshot.has_file(outer, _INIT)), 0)

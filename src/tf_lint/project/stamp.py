@@ -29,7 +29,7 @@ def plugin_stamp(plugins: Iterable[str]) -> str:
 
 
 def _places(module: str) -> list[Path]:
-    """A module's file, or the whole package that it is in."""
+    """Returns a module's file, or the whole package that it is in."""
     if module.endswith(".py"):
         return [Path(module)]
     spec = importlib.util.find_spec(module.partition(".")[0])

@@ -16,7 +16,7 @@ class Store:
         self._folder = cache_dir / shelf
 
     def get(self, path: Path, key: str) -> str | None:
-        """The JSON that was put under this key, if it is there and intact."""
+        """Returns the JSON that was put under this key, if it is there and intact."""
         try:
             entry = self._entry(path).read_bytes()
         except OSError:

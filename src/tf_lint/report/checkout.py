@@ -7,7 +7,7 @@ from tf_lint.engine.git import top_of
 
 
 def checkout_folder() -> Path:
-    """The top of the repository, even when a job runs in one of its subfolders; outside one, the working directory."""
+    """Returns the top of the repository, even from a subfolder. Outside one it is the working directory."""
     return _top_or_self(Path.cwd())
 
 

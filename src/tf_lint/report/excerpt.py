@@ -30,7 +30,7 @@ class Excerpts:
         self._lines = lru_cache(maxsize=16)(self._read)
 
     def of(self, location: Location, width: int, context: int = 0) -> list[Line]:
-        """The span's lines after `context` others, each within `width`. The middle of a long span is left out."""
+        """Returns the span's lines after `context` others, each within `width`. A long span loses its middle."""
         lines = self._lines(location.path, location.cell)
         start, end = location.start, location.end
         if start.row > len(lines):
@@ -69,7 +69,7 @@ def _shown(text: str) -> str:
 
 
 def _fit(text: str, left: int, right: int, width: int) -> Iterator[str]:
-    """What is before, in and after the span, trimmed so that the span's start is always in view."""
+    """Returns what is before, in and after the span, trimmed so that the span's start is always in view."""
     reach = width * 2
     before = _shown(text[max(0, left - reach) : left])
     marked = _shown(text[left : min(right, left + reach)])

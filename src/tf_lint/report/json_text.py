@@ -13,6 +13,6 @@ def to_json(value: object, style: Style) -> str:
 
 
 def to_json_array(items: Iterable[object], style: Style) -> str:
-    """One item a line, which is easy to grep, and much quicker to write than indented JSON."""
+    """Returns one item a line, which is easy to grep, and much quicker to write than indented JSON."""
     lines = ",\n".join(f"  {to_json(item, style)}" for item in items)
     return f"[\n{lines}\n]\n" if lines else "[]\n"

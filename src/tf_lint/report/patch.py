@@ -12,7 +12,7 @@ _ROLES = {"+": "added", "-": "removed", "@": "code"}
 
 
 def patch(changes: Sequence[Change], style: Style) -> str | bytes:
-    """Exact bytes for `git apply` and `patch`, but only printable text for a terminal."""
+    """Returns exact bytes for `git apply` and `patch`, but only printable text for a terminal."""
     # git patches no file through a symlink, and a file that was found under two names must be patched once.
     named = {_name(change): change for change in changes}
     if style.columns is None:

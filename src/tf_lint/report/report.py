@@ -37,13 +37,13 @@ class Report:
         return phrase(key, self.language, **values)
 
     def with_cell(self, message: str, location: Location) -> str:
-        """For formats that know only files and lines: the message itself tells where in a notebook it belongs."""
+        """Returns the message with its place in a notebook, for formats that know only files and lines."""
         if location.cell is None:
             return message
         return self.say("in-cell", cell=location.cell, row=location.start.row, message=message)
 
     def identified(self, base: Path | None = None) -> Iterator[tuple[Finding, str]]:
-        """Each finding with an id that no other has, and that survives moved lines."""
+        """Yields each finding with an id that no other has, and that survives moved lines."""
         seen: Counter[str] = Counter()
         for finding in self.findings:
             key = ascii((relative(finding.location.path, base), finding.code, finding.fingerprint))
@@ -52,6 +52,6 @@ class Report:
 
 
 def place(location: Location) -> str:
-    """`path:row:column`, which terminals and editors turn into a link."""
+    """Returns `path:row:column`, which terminals and editors turn into a link."""
     cell = "" if location.cell is None else f"cell {location.cell}:"
     return f"{printable(relative(location.path))}:{cell}{location.start.row}:{location.start.column}"

@@ -7,7 +7,7 @@ from tf_lint.report.phrases import phrase
 
 
 def translated(texts: Translations, language: Language) -> str:
-    """A plugin's page need not be in Chinese."""
+    """Returns the text in that language, or else in English: a plugin's page need not be in Chinese."""
     return texts.get(language) or texts.get("en", "")
 
 

@@ -16,7 +16,7 @@ _WORDS = re.compile(r" *(?:`[^`]{1,40}`|[!-~]+|\S)[.,;:)，。；：、）]*")
 
 
 def printable(text: str) -> str:
-    """One line in which nothing can command a terminal or a CI runner."""
+    """Returns one line in which nothing can command a terminal or a CI runner."""
     return UNSAFE.sub(lambda match: _escape(ord(match[0])), text)
 
 
@@ -25,7 +25,7 @@ def _escape(point: int) -> str:
 
 
 def width_of(text: str) -> int:
-    """In a terminal's columns, of which a Chinese character takes two."""
+    """Returns how many of a terminal's columns it takes. A Chinese character takes two."""
     if text.isascii():
         return len(text)
     from rich.cells import cell_len
@@ -46,7 +46,7 @@ def wrap(text: str, width: int) -> Iterator[str]:
 
 
 def relative(path: Path, base: Path | None = None) -> str:
-    """With forward slashes, from `base` or the working directory. A path outside it stays absolute."""
+    """Returns the path from `base` or the working directory, with `/`. One outside it stays absolute."""
     return _relative(path, str(base or os.getcwd()))  # noqa: PTH109 (called for every finding)
 
 

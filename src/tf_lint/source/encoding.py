@@ -53,7 +53,7 @@ def splice(content: bytes, edits: Sequence[Edit]) -> bytes:
 
 
 def _take_apart(content: bytes) -> tuple[bytes, bytes, str]:
-    """The byte order mark, the rest, and the encoding of the rest."""
+    """Returns the byte order mark, the rest, and the encoding of the rest."""
     mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
     body = content[len(mark) :]
     # Only the coding line is wanted here: bytes that do not decode are reported later, with their place.

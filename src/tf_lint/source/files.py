@@ -50,7 +50,7 @@ def source_of_bytes(path: Path, content: bytes) -> Source:
 
 
 def source_of_text(path: Path, text: str) -> Source:
-    """For a file that is decoded already, as an editor's buffer is: its coding line is not read. Not for notebooks."""
+    """Returns the source of decoded text that is no notebook, such as an editor's. Its coding line is not read."""
     text = text.removeprefix("\ufeff")
     return Source(path, kind_of(path), text, notebook.without_surrogates(text))
 
@@ -62,7 +62,7 @@ def source_of(path: Path, content: bytes | Source) -> Source:
 
 
 def splice(content: bytes, source: Source, edits: Sequence[Edit]) -> bytes:
-    """The file's bytes after sorted edits. Raises UnicodeError if its encoding cannot hold them."""
+    """Returns the file's bytes after sorted edits. Raises UnicodeError if its encoding cannot hold them."""
     if source.kind is Kind.NOTEBOOK:
         return notebook_edits.splice(content, source, edits)
     return encoding.splice(content, edits)

@@ -73,7 +73,7 @@ def _read(cell: str) -> "_Masker":
 
 
 def shell_lines(source: Source) -> list[ShellLine]:
-    """The commands that a notebook gives to a shell or a package manager: `!ls`, `%pip`, each line of `%%bash`."""
+    """Returns the commands that a notebook gives a shell or a package manager: `!ls`, `%pip`, each line of `%%bash`."""
     return [
         ShellLine(cell.start + start, cell.start + end, source.text[cell.start + start : cell.start + end])
         for cell in source.cells
@@ -82,7 +82,7 @@ def shell_lines(source: Source) -> list[ShellLine]:
 
 
 def header_end(cell: str) -> int | None:
-    """Where the line of a cell magic ends. Nothing may be put before it."""
+    """Returns where the line of a cell magic ends. Nothing may be put before it."""
     magic = _CELL_MAGIC.match(cell)
     return magic.end() if magic else None
 

@@ -30,7 +30,7 @@ def splice(content: bytes, source: Source, edits: Sequence[Edit]) -> bytes:
 
 
 def edits_in(cell: Cell, edits: Sequence[Edit]) -> list[Edit]:
-    """With offsets from the cell's start."""
+    """Returns the edits that start in a cell, with offsets from its start."""
     inside = (edit for edit in edits if cell.start <= edit.start <= cell.end)
     return [Edit(edit.start - cell.start, edit.end - cell.start, edit.text) for edit in inside]
 
@@ -52,13 +52,13 @@ def _edit_value(value: str, edits: Sequence[Edit], escapes: bool) -> str:
 
 
 def _field(document: str, start: int, name: str) -> tuple[int, int]:
-    """Where a value lies in the object at `start`. As in `json.loads`, the last of repeated keys wins."""
+    """Returns where a value lies in the object at `start`. As in `json.loads`, the last of repeated keys wins."""
     members = _members(document, start)
     return {json.loads(document[slice(*key)]): value for key, value in zip(members, members, strict=True)}[name]
 
 
 def _members(document: str, start: int) -> Iterator[tuple[int, int]]:
-    """The items of the array at `start`; or an object's keys and values, by turns."""
+    """Yields the items of the array at `start`; or an object's keys and values, by turns."""
     offset = _skip(document, start + 1)
     while document[offset] not in "]}":
         _, end = _DECODER.raw_decode(document, offset)

@@ -13,7 +13,7 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 def split_lines(text: str) -> list[str]:
-    """With their ends. Unlike `str.splitlines`, it breaks only where Python does: not at a form feed or U+2028."""
+    """Returns the lines with their ends. Like Python, it does not break at a form feed or U+2028."""
     return _LINE.findall(text)
 
 
@@ -39,7 +39,7 @@ class Locator:
         return self.source.cells[bisect_right(self._cell_starts, offset) - 1] if self.source.cells else None
 
     def line_at(self, offset: int) -> Span:
-        """Without its line end."""
+        """Returns the line around an offset, without its end."""
         start = self._row_starts[self._row_index(offset)]
         end = LINE_END.search(self.source.text, start)
         return Span(start, end.start() if end else len(self.source.text))

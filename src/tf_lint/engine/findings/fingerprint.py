@@ -47,7 +47,7 @@ def describe(tree: Tree, at: Spanned, path: list[Node]) -> list[str]:
 
 
 def _path_to(module: nodes.Module, at: Spanned) -> list[Node]:
-    """From the module down to the innermost node or comment that holds `at`."""
+    """Returns the nodes from the module down to the innermost node or comment that holds `at`."""
     path: list[Node] = [module]
     while inner := next((child for child in children(path[-1]) if _holds(child, at)), None):
         path.append(inner)

@@ -22,7 +22,7 @@ class Reach:
         self._locator = locator
 
     def of(self, comment: nodes.Comment) -> Span:
-        """The whole lines of the statement or header that it sits in; on a line of its own, of the next one."""
+        """Returns the whole lines of the statement or header that it sits in; on a line of its own, of the next one."""
         line = self._locator.line_at(comment.start)
         starts, ends = self._logical_lines
         index = bisect_right(starts, comment.start) - 1

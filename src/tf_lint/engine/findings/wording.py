@@ -32,7 +32,7 @@ _Identity = tuple[str, Anchor | None]
 
 
 def unreadable(path: Path, error: UnreadableError, settings: Settings) -> Finding:
-    """The finding for a file that has no tree."""
+    """Returns the finding for a file that has no tree."""
     violation = Violation(Span(0, 0), error.cause, details=error.details)
     location = Location(path, None, error.position, error.position)
     page = page_of(UNREADABLE)

@@ -67,7 +67,7 @@ def update_baselines(result: Result, resolver: Resolver, paths: Sequence[Path], 
 
 
 def _new_place(file: Path, resolver: Resolver, named: Sequence[Path]) -> Path:
-    """Beside the settings; without any, at the top of the repository, or else of what the user named."""
+    """Returns a path beside the settings, or else at the top of the repository or of what the user named."""
     root = resolver.root_of(file.parent)
     settings = resolver.settings_file_in(file.parent)
     repository = top_of(file.parent)
@@ -82,7 +82,7 @@ def _is_deleted(file: Path, named: Sequence[Path]) -> bool:
 
 
 def _unchecked(known: Tally, file: Path, today: Sequence[Finding], resolver: Resolver) -> Tally:
-    """The entries of rules that did not run on this file, or that could not read all of it."""
+    """Returns the entries of rules that did not run on this file, or that could not read all of it."""
     if not known:
         return known
     is_unreadable = any(finding.code == ALWAYS_ON for finding in today)

@@ -28,7 +28,7 @@ class MergeBase:
 
     @classmethod
     def find(cls, ref: str, folder: Path) -> "MergeBase":
-        """Where the repository that holds `folder` left `ref`."""
+        """Returns where the repository that holds `folder` left `ref`."""
         top = top_of(folder)
         if top is None:
             raise GitError(both(f"{folder} is not in a git repository", f"{folder} 不在 git 仓库中"))

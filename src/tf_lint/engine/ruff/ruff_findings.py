@@ -78,7 +78,7 @@ class _Piece:
         return Edit(start, end, content.replace("\n", line_end[0] if line_end else "\n"))
 
     def reformat(self, formatted: str) -> Edit | None:
-        """One edit, from the first line that differs to the last."""
+        """Returns one edit, from the first line that differs to the last."""
         if not self.is_editable or formatted == self.shown:
             return None
         old, new = split_lines(self.shown), split_lines(formatted)
@@ -93,7 +93,7 @@ class _Piece:
 
 
 def _shared(old: Sequence[str], new: Sequence[str]) -> int:
-    """How many lines they start with in common."""
+    """Returns how many lines they start with in common."""
     return next((row for row, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 

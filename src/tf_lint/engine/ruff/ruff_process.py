@@ -69,7 +69,7 @@ def version() -> str:
 
 
 def ask(copies: Sequence[Copy], ignore_noqa: bool = False) -> list[Reply]:
-    """One reply for each copy. Deep code can crash ruff: halving finds the file to blame and spares the others."""
+    """Returns a reply for each copy. Deep code can crash ruff, and halving then finds the file to blame."""
     if not copies:
         return []
     try:
@@ -102,7 +102,7 @@ def _ask_in(top: Path, copies: Sequence[Copy], ignore_noqa: bool) -> list[Reply]
 
 
 def _lay_out(top: Path, copies: Sequence[Copy]) -> list[Path]:
-    """A folder for each distinct set of settings, and in it a numbered one for each file."""
+    """Writes the copies, each in a numbered folder below one for its settings, and returns their paths."""
     import tomlkit
 
     (top / "ruff.toml").touch()

@@ -12,7 +12,7 @@ class Markup(str):
 
 
 def tag(name: str, /, *children: str | Iterable[str], **attributes: object) -> Markup:
-    """`name` may carry classes, as in `p.note.small`. An underscore in an attribute's name stands for a hyphen."""
+    """Returns an element. `name` may carry classes, as in `p.note`, and `_` in an attribute stands for a hyphen."""
     name, *classes = name.split(".")
     attributes = {"class": " ".join(classes), **attributes} if classes else attributes
     written = "".join(
