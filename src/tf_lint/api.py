@@ -209,7 +209,7 @@ from tf_lint.model.needs.lambdas import UnloadableLambda
 from tf_lint.model.needs.readiness import NotReady
 from tf_lint.model.needs.slopes import MissingGradient
 from tf_lint.model.network.classes import constructions_of, is_abstract, own_stores, subclasses
-from tf_lint.model.network.constructions import callee_name, forward_pass, makes_layer
+from tf_lint.model.network.constructions import callee_name, forward_pass, is_in_layer, makes_layer
 from tf_lint.model.network.model_calls import ModelCall, has_own_step, is_model_call, is_model_step
 from tf_lint.model.network.networks import Assembly, Network, Style, network_of
 from tf_lint.model.network.serialization import COMMON_KEYS, Serializable

@@ -9,6 +9,7 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from tf_lint.core.sequences import shared_start
 from tf_lint.model.guesses import is_stock_file_name, names_a_stage
 from tf_lint.project.file_names import words_of
 from tf_lint.trace.text import HOLE, NUMBER, Text
@@ -81,8 +82,7 @@ class ScriptPath:
 
 @lru_cache(maxsize=4096)
 def _distance(ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[int, int]:
-    shared = next((index for index, pair in enumerate(zip(ours, theirs, strict=False)) if len(set(pair)) > 1), None)
-    shared = min(len(ours), len(theirs)) if shared is None else shared
+    shared = shared_start(ours, theirs)
     return len(ours) - shared, len(theirs) - shared
 
 

@@ -6,11 +6,10 @@ A row of NAMES, ATTRIBUTES or ARGUMENTS gives both the finding and its fix. A fo
 
 from dataclasses import dataclass
 
-from tf_lint.library.results import LAYER, MODEL, OPTIMIZER
+from tf_lint.library.objectives import METRIC
+from tf_lint.library.results import LAYER, LOSS_SCALER, MODEL, OPTIMIZER
 
-METRIC = "keras.metrics.Metric"
 FLOW = "keras.preprocessing.image.Iterator"
-_LOSS_SCALER = "keras.mixed_precision.LossScaleOptimizer"
 
 
 @dataclass(frozen=True)
@@ -142,8 +141,8 @@ ATTRIBUTES: dict[tuple[str, str], Change] = {
     (OPTIMIZER, "lr"): _renamed("learning_rate"),
     (OPTIMIZER, "minimize"): _form("minimize"),
     (OPTIMIZER, "_decayed_lr"): _form("current-rate"),
-    (_LOSS_SCALER, "get_scaled_loss"): _form("scaled"),
-    (_LOSS_SCALER, "get_unscaled_gradients"): _form("unscaled"),
+    (LOSS_SCALER, "get_scaled_loss"): _form("scaled"),
+    (LOSS_SCALER, "get_unscaled_gradients"): _form("unscaled"),
     (FLOW, "next"): _form("next"),
 }
 # Keras 3's objects get these as they are used, where the API table does not see them.
@@ -181,9 +180,9 @@ ARGUMENTS: dict[tuple[str, str], Change] = {
     (MODEL, "output"): _renamed("outputs"),
     (OPTIMIZER, "jit_compile"): Change(),
     (OPTIMIZER, "lr"): _renamed("learning_rate"),
-    (_LOSS_SCALER, "loss_scale"): Change(),
-    (_LOSS_SCALER, "opt"): _renamed("inner_optimizer"),
-    (_LOSS_SCALER, "optimizer"): _renamed("inner_optimizer"),
+    (LOSS_SCALER, "loss_scale"): Change(),
+    (LOSS_SCALER, "opt"): _renamed("inner_optimizer"),
+    (LOSS_SCALER, "optimizer"): _renamed("inner_optimizer"),
     ("keras.Input", "batch_input_shape"): _renamed("batch_shape"),
     ("keras.activations.relu", "alpha"): _renamed("negative_slope"),
     ("keras.callbacks.ModelCheckpoint", "period"): _form("period"),

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher, get_close_matches
 
+from tf_lint.core.sequences import shared_start
+
 _CLOSE = 0.8
 # Below this, unrelated words share as many letters by chance, as `randint` and `gradient` do.
 _VERY_CLOSE = 0.85
@@ -40,8 +42,8 @@ def _bare(word: str) -> str:
 
 def _is_one_slip(first: str, second: str) -> bool:
     """Whether one letter is added, dropped, changed or swapped with its neighbour."""
-    shared = next((i for i, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), None)
-    if shared is None:
+    shared = shared_start(first, second)
+    if shared == min(len(first), len(second)):
         return abs(len(first) - len(second)) == 1
     a, b = first[shared:], second[shared:]
     return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])

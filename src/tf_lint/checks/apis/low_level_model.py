@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from tf_lint.api import LAYER, Call, Computed, Context, Frame, Program, Value, Violation, lineage, operands, rule
+from tf_lint.api import (
+    Call,
+    Computed,
+    Context,
+    Program,
+    Value,
+    Violation,
+    is_in_layer,
+    lineage,
+    operands,
+    rule,
+)
 
 _CONVOLUTIONS = {"conv1d", "conv2d", "conv2d_transpose", "conv3d", "convolution", "depthwise_conv2d", "xw_plus_b"}
 _ACTIVATIONS = {"elu", "gelu", "leaky_relu", "relu", "relu6", "selu", "sigmoid", "softmax", "swish", "tanh"}
@@ -10,7 +21,7 @@ _ACTIVATIONS = {"elu", "gelu", "leaky_relu", "relu", "relu6", "selu", "sigmoid",
 
 @rule("low-level-model")
 def check(program: Program, ctx: Context) -> Iterator[Violation]:
-    if layers := [call.node for call in program.all(Call) if _is_raw_layer(call) and not _is_in_layer(call)]:
+    if layers := [call.node for call in program.all(Call) if _is_raw_layer(call) and not is_in_layer(call)]:
         yield Violation(min(layers, key=lambda node: node.start))
 
 
@@ -32,8 +43,4 @@ def _op(value: Value) -> str | None:
 
 
 def _is_raw_variable(value: Value) -> bool:
-    return value.origin is not None and _op(value) in ("Variable", "get_variable") and not _is_in_layer(value.origin)
-
-
-def _is_in_layer(call: Call) -> bool:
-    return any(frame.receiver and frame.receiver.is_a(LAYER) for frame in call.place.around(Frame))
+    return value.origin is not None and _op(value) in ("Variable", "get_variable") and not is_in_layer(value.origin)

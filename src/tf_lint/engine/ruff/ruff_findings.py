@@ -11,6 +11,7 @@ from typing import Any
 from tf_lint.catalog.ruff_checks import RUFF_CHECKS
 from tf_lint.core.edits import Edit
 from tf_lint.core.findings import Finding, Replacement, SuggestedFix
+from tf_lint.core.sequences import shared_start
 from tf_lint.core.severity import Severity
 from tf_lint.core.spans import Span
 from tf_lint.engine.findings.fingerprint import fingerprint
@@ -82,19 +83,14 @@ class _Piece:
         if not self.is_editable or formatted == self.shown:
             return None
         old, new = split_lines(self.shown), split_lines(formatted)
-        head = _shared(old, new)
-        tail = _shared(old[head:][::-1], new[head:][::-1])
+        head = shared_start(old, new)
+        tail = shared_start(old[head:][::-1], new[head:][::-1])
         start, end = (self.start + self._row_starts[row] for row in (head, len(old) - tail))
         return self.edit(start, end, "".join(new[head : len(new) - tail]))
 
     @cached_property
     def _row_starts(self) -> list[int]:
         return [0, *accumulate(map(len, split_lines(self.written if self.is_editable else self.shown)))]
-
-
-def _shared(old: Sequence[str], new: Sequence[str]) -> int:
-    """Returns how many lines they start with in common."""
-    return next((row for row, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
 
 
 def _has_only_plain_magics(text: str, code: str) -> bool:

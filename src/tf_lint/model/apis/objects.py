@@ -9,7 +9,7 @@ from tf_lint.library import removals, table
 from tf_lint.library.externals import library_type
 from tf_lint.library.program import Fact, Program
 from tf_lint.library.removals import Change
-from tf_lint.library.results import LAYER, MODEL, OPTIMIZER
+from tf_lint.library.results import CALLBACK, LAYER, MODEL, OPTIMIZER
 from tf_lint.library.spellings import KERAS2_VERSION, SUPPORTED, VERSIONS, Flavor
 from tf_lint.model.apis.names import mentions_keras
 from tf_lint.model.apis.variables import is_listed_layer
@@ -27,7 +27,7 @@ from tf_lint.trace.symbols import LibraryType
 from tf_lint.trace.values import Instance, Member, Value
 
 _NAMES = frozenset(name for _, name in removals.ATTRIBUTES)
-_HELD = {"model": ("keras.callbacks.Callback", MODEL), "optimizer": (MODEL, OPTIMIZER)}
+_HELD = {"model": (CALLBACK, MODEL), "optimizer": (MODEL, OPTIMIZER)}
 
 
 @dataclass(frozen=True, eq=False)

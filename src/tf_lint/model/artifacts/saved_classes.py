@@ -7,6 +7,7 @@ from tf_lint.library.results import LAYER, MODEL
 from tf_lint.library.saving import Use
 from tf_lint.model.artifacts.artifacts import Artifact, saved_files
 from tf_lint.model.artifacts.files import ObjectFile, SavedFile
+from tf_lint.model.network.constructions import is_in_layer
 from tf_lint.model.network.networks import Network
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
@@ -14,7 +15,6 @@ from tf_lint.trace.definitions import Class
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.memo import remembered
-from tf_lint.trace.places import Frame
 from tf_lint.trace.references import mentions
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import Instance, Value
@@ -71,11 +71,7 @@ def _is_offered(cls: Class, program: Program) -> bool:
 
 def _makes(program: Program, cls: Class) -> bool:
     """Whether it makes an object of the class outside any layer. What a layer makes, that layer makes again."""
-    return any(
-        not any(frame.receiver and frame.receiver.is_a(LAYER) for frame in call.place.around(Frame))
-        for call in program.events(Call)
-        if _is_of(call.result, cls)
-    )
+    return any(not is_in_layer(call) for call in program.events(Call) if _is_of(call.result, cls))
 
 
 def _parts(network: Network) -> list[Value]:

@@ -10,10 +10,15 @@ from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import Symbol
 
 
+def inherits(cls: Class, base: Class) -> bool:
+    """Whether it is the base or derives from it. A definition that runs twice is one class here."""
+    return any(isinstance(each, Class) and each.node is base.node for each in cls.mro)
+
+
 def subclasses(cls: Class, program: Program) -> list[Class]:
     """Returns its subclasses, at any depth, that the linted file defines."""
     defined = (each.cls for each in program.all(ClassDefined))
-    return [each for each in defined if any(isinstance(base, Class) and base.node is cls.node for base in each.mro[1:])]
+    return [each for each in defined if each.node is not cls.node and inherits(each, cls)]
 
 
 def constructions_of(cls: Class, program: Program) -> list[Call]:

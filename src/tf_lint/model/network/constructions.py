@@ -26,3 +26,8 @@ def forward_pass(place: Place) -> Frame | None:
     frames = (each for each in place.around(Frame) if isinstance(each.receiver, Instance) and each.receiver.is_a(LAYER))
     nearest = next((each for each in frames if each.name in ("__init__", "build", "call")), None)
     return nearest if nearest and nearest.name == "call" else None
+
+
+def is_in_layer(call: Call) -> bool:
+    """Whether it is made while some method of a layer runs."""
+    return any(frame.receiver and frame.receiver.is_a(LAYER) for frame in call.place.around(Frame))

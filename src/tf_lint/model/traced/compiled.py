@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL
 from tf_lint.library.tracing import COMPILED_MODEL_METHODS
+from tf_lint.model.network.classes import inherits
 from tf_lint.model.network.model_calls import is_model_call, is_model_step
 from tf_lint.model.network.networks import network_of
 from tf_lint.syntax import nodes
@@ -93,8 +94,7 @@ def _is_run_by_keras(model: Value | None, step: Function, program: Program) -> b
 
 
 def _derives(model: Value, cls: Class) -> bool:
-    bases = model.cls.mro if isinstance(model, Instance) else ()
-    return any(isinstance(base, Class) and base.node is cls.node for base in bases)
+    return isinstance(model, Instance) and inherits(model.cls, cls)
 
 
 def _is_dynamic(model: Value, program: Program) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     LOSS,
+    METRIC,
     NONE,
     ROOTS,
     Call,
@@ -24,7 +25,6 @@ from tf_lint.api import (
     network_of,
     nodes,
     reaches_keras3,
-    removals,
     rule,
     string_of,
 )
@@ -64,7 +64,7 @@ def _is_flat(metrics: Value) -> bool:
 
 def _is_one_metric(value: Value) -> bool:
     is_function = function_of(value) is not None or (isinstance(value, Symbol) and value.root in ROOTS)
-    return isinstance(constant(value), str) or value.is_a(removals.METRIC) or is_function
+    return isinstance(constant(value), str) or value.is_a(METRIC) or is_function
 
 
 @rule("changed-api", porting=True)
@@ -102,10 +102,5 @@ def check_attribute(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
 def check_reset(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     """A metric's `reset_states` becomes `reset_state`, the only one that Keras 3 calls."""
     cls, old = defined.cls, defined.cls.own_method("reset_states")
-    if (
-        old
-        and isinstance(old.node, nodes.FunctionDef)
-        and cls.derives_from(removals.METRIC)
-        and not cls.method("reset_state")
-    ):
+    if old and isinstance(old.node, nodes.FunctionDef) and cls.derives_from(METRIC) and not cls.method("reset_state"):
         yield Violation(old.node.name, "reset-hook", fix=ctx.fix.replace(old.node.name, "reset_state").unsafe())

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     LAYER,
+    METRIC,
     OPTIMIZER,
     Call,
     Computed,
@@ -21,7 +22,6 @@ from tf_lint.api import (
     last_name,
     nodes,
     reaches_keras3,
-    removals,
     rule,
     suiting_keras2,
     text_of,
@@ -77,14 +77,14 @@ def check_positional_name(call: Call, ctx: Context) -> Iterator[Violation]:
     """`add_weight("kernel", shape)` becomes `add_weight(name="kernel", shape=shape)`."""
     if call.method not in ("add_weight", "add_variable") or call.is_opaque:
         return
-    if not call.is_method(LAYER) and not call.is_method(removals.METRIC):
+    if not call.is_method(LAYER) and not call.is_method(METRIC):
         return
     is_name = call.positional and (
         text_of(call.values[0]).has_words or any(each.keyword == "shape" for each in call.arguments)
     )
     if is_name and reaches_keras3(call, ctx.program):
         # Layers and metrics agreed on the order of the first two only.
-        order = _WEIGHT_ORDER[: 2 if call.is_method(removals.METRIC) else None]
+        order = _WEIGHT_ORDER[: 2 if call.is_method(METRIC) else None]
         patch = (
             ctx.fix.nothing() if len(call.positional) <= len(order) and not _is_unpacked(call) else ctx.fix.impossible()
         )
