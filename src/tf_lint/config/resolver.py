@@ -32,6 +32,8 @@ DEFAULT_EXCLUDE = (
     *(".ipynb_checkpoints", ".mypy_cache", ".pytest_cache", ".ruff_cache", "__pycache__", "__pypackages__"),
     *("_build", "dist", "jupyter_execute", "node_modules", "site-packages"),
 )
+ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+"""A folder that holds one of these is a virtual environment."""
 _ROOT_MARKERS = (".git", "pyproject.toml", "setup.py", "requirements.txt")
 
 

@@ -20,7 +20,7 @@ from tf_lint.engine.linting.linter import lint
 from tf_lint.engine.request import Notice, Request, Result, SettingsResolver
 from tf_lint.engine.ruff.ruff_findings import ruff_findings
 from tf_lint.engine.run import cache_dir_of, sources_in
-from tf_lint.engine.running.discovery import discover
+from tf_lint.engine.running.discovery import DEPENDENCY_RULE, discover
 from tf_lint.engine.running.workers import Workers
 from tf_lint.engine.shapes import Table, tables_of
 from tf_lint.engine.verdict import FORMAT_CODE, IMPORTS_CODE, Job, Verdict, in_order
@@ -31,7 +31,6 @@ from tf_lint.project.project import Project
 from tf_lint.project.snapshot import Snapshot
 from tf_lint.syntax.questions import last_name
 
-DEPENDENCY_RULE = "unsupported-dependency"
 _NEEDING_NO_CALLS = (Topic.CODE, Topic.PYTHON_VERSION, Topic.CUDA, Topic.TENSORFLOW_VERSION)
 _SWITCHES = {
     FORMAT_CODE: re.compile(r"#\s*(?:fmt:\s*(?:off|skip)|yapf:\s*disable)"),

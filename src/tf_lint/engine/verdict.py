@@ -19,8 +19,8 @@ TIDY = "tidy"
 """Tells an idle worker to collect its garbage, which it otherwise lets pile up."""
 
 IMPORTS_CODE, FORMAT_CODE = "I001", "FMT001"
-NAMING_CODES = ("N801", "N802")
 """The two checks of ruff's whose fixes lay out what the other fixes leave."""
+NAMING_CODES = ("N801", "N802")
 
 
 @dataclass(frozen=True, slots=True)

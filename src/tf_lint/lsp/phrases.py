@@ -1,6 +1,7 @@
 """What the server itself says, in English and Chinese."""
 
 from tf_lint.catalog.page import Language
+from tf_lint.report.phrases import filled
 
 PHRASES: dict[str, tuple[str, str]] = {
     "safe-fix": ("{fix} ({code})", "{fix}（{code}）"),
@@ -21,5 +22,4 @@ PHRASES: dict[str, tuple[str, str]] = {
 
 
 def say(key: str, language: Language, **values: object) -> str:
-    english, chinese = PHRASES[key]
-    return (chinese if language == "zh" else english).format(**values)
+    return filled(PHRASES[key], language, values)

@@ -8,11 +8,11 @@ from dataclasses import replace
 from tf_lint.catalog.ruff_checks import RUFF_CHECKS
 from tf_lint.core.findings import Finding, Position, Replacement
 from tf_lint.source.magics import header_end
+from tf_lint.source.positions import LINE_END
 from tf_lint.source.source import Kind, Source
 from tf_lint.source.suppressions import Form, parse_comment
 
 _MUST_STAY_ON_TOP = re.compile(r"#!|\s*#.*coding[:=]")
-_LINE_END = re.compile(r"\r\n|\r|\n")
 
 
 def is_about_file(finding: Finding) -> bool:
@@ -27,10 +27,10 @@ class Suppressor:
         span = next((slice(each.start, each.end) for each in source.cells if each.number == cell), slice(None))
         text = source.text[span]
         self._kind = source.kind
-        self._lines, self._code = _LINE_END.split(text), _LINE_END.split(source.code[span])
+        self._lines, self._code = LINE_END.split(text), LINE_END.split(source.code[span])
         self._comments = {} if source.kind is Kind.DEPENDENCIES else _comment_places(self._code)
         self._has_header = source.kind is Kind.NOTEBOOK and header_end(text) is not None
-        self._line_end = match[0] if (match := _LINE_END.search(text)) else "\n"
+        self._line_end = match[0] if (match := LINE_END.search(text)) else "\n"
 
     def edit(self, finding: Finding, rule: str) -> Replacement | None:
         """None where no comment can stand, as in a cell of shell commands."""

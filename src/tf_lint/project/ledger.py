@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from tf_lint.config.resolver import DEFAULT_EXCLUDE
+from tf_lint.config.resolver import DEFAULT_EXCLUDE, ENVIRONMENT_MARKS
 from tf_lint.project.snapshot import Snapshot
 from tf_lint.project.stamp import tool_stamp
 from tf_lint.project.store import Store
@@ -15,7 +15,6 @@ from tf_lint.project.store import Store
 MAX_SOURCES = 20_000
 MAX_FOLDERS = 50_000
 
-_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 # Some file systems count in steps of two seconds, so a newer file could change again and keep its times.
 _SETTLING_NS = 2_000_000_000
 _UNSETTLED = ""
@@ -83,7 +82,7 @@ def _folders(root: Path) -> Iterator[list[os.DirEntry[str]]]:
             subfolders = dict.fromkeys(entry for entry in entries if entry.is_dir(follow_symlinks=False))
         except OSError:
             continue
-        if folder == pending[0] or _ENVIRONMENT_MARKS.isdisjoint(entry.name for entry in entries):
+        if folder == pending[0] or ENVIRONMENT_MARKS.isdisjoint(entry.name for entry in entries):
             pending += (each.path for each in subfolders if each.name not in DEFAULT_EXCLUDE and each.name[0] != ".")
             yield [entry for entry in entries if entry not in subfolders]
 

@@ -199,12 +199,14 @@ def _end(pattern: re.Pattern[str], text: str, offset: int) -> int:
 
 
 def _is_python(code: str, longest: int = _LONGEST_TRIED) -> bool:
-    if len(code) > longest:
-        return False
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            ast.parse(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return False
-    return True
+    return len(code) <= longest and as_python_reads(code) is not None
+
+
+def as_python_reads(text: str) -> ast.Module | None:
+    """Returns the tree that Python itself makes of a text, or None if it refuses it."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return ast.parse(text)
+    except (SyntaxError, ValueError, MemoryError, RecursionError):
+        return None

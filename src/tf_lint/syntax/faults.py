@@ -3,11 +3,11 @@
 import ast
 import re
 import unicodedata
-import warnings
 
+from tf_lint.source.magics import as_python_reads
+from tf_lint.source.positions import LINE_END, line_starts
 from tf_lint.syntax.nodes import Unparsed
 
-_LINE_END = re.compile(r"\r\n?|\n")
 _TOKEN = re.compile(r"\w+|\S")
 _STATEMENT_START = r"(?:^|[:;])\s*"
 # Each is named by an example, which needs no translation.
@@ -36,17 +36,13 @@ _CLASS_WITH_KEYWORD = re.compile(r"\bclass\s+\w[^:=]*=")
 _KEYWORD = re.compile(r"\w+\s*=")
 
 
-def line_starts(text: str) -> list[int]:
-    return [0, *(end.end() for end in _LINE_END.finditer(text))]
-
-
 def syntax_fault(text: str, origin: int, line: int, column: int, message: str) -> Unparsed:
     """Describes the parser's complaint about `text`, which lies at `origin` in its source. Lines count from 1."""
     if "shorter concatenated string" in message:  # LibCST's words for over 3,000 adjacent strings.
         return Unparsed(origin, origin, "many-strings", "over 3,000 adjacent strings")
     starts = line_starts(text)
     line_start = starts[min(max(line, 1), len(starts)) - 1]
-    content = _LINE_END.split(text[line_start:], maxsplit=1)[0]
+    content = LINE_END.split(text[line_start:], maxsplit=1)[0]
     origin += line_start
     for detail, pattern in _PYTHON_2.items():
         for found in re.finditer(pattern, content):
@@ -78,26 +74,17 @@ def respelled(text: str) -> str:
     A class's keyword that comes before a starred base is starred too: `class A(k=1, *b)` gives `class A(* 1, *b)`.
     Indenting tabs become spaces: LibCST wants a block's indent to begin with its parent's, and Python does not.
     """
-    if _INDENT_WITH_TAB.search(text) and _as_python_reads(text):
+    if _INDENT_WITH_TAB.search(text) and as_python_reads(text):
         text = _INDENT_WITH_TAB.sub(lambda indent: " " * len(indent[0]), text)
     for keyword in _keywords_before_bases(text):
         text = text[: keyword.start()] + "*".ljust(len(keyword[0])) + text[keyword.end() :]
     return _PARENTHESIZED_TARGET.sub(r"\1\2  ", _LONE_BACKSLASHES.sub(_blank_line, text))
 
 
-def _as_python_reads(text: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text)
-    except (SyntaxError, ValueError, MemoryError, RecursionError):
-        return None
-
-
 def _keywords_before_bases(text: str) -> list[re.Match[str]]:
-    if not _CLASS_WITH_KEYWORD.search(text) or not (module := _as_python_reads(text)):
+    if not _CLASS_WITH_KEYWORD.search(text) or not (module := as_python_reads(text)):
         return []
-    starts, lines = line_starts(text), _LINE_END.split(text)
+    starts, lines = line_starts(text), LINE_END.split(text)
 
     def offset(node: ast.expr | ast.keyword) -> int:
         return starts[node.lineno - 1] + len(lines[node.lineno - 1].encode()[: node.col_offset].decode())

@@ -12,9 +12,10 @@ import libcst as cst
 
 from tf_lint.core.spans import Span
 from tf_lint.source.bare_code import TOKEN
+from tf_lint.source.positions import line_starts
 from tf_lint.source.source import Kind, Source
 from tf_lint.syntax import codec, nodes
-from tf_lint.syntax.faults import line_starts, respelled, syntax_fault, too_deep
+from tf_lint.syntax.faults import respelled, syntax_fault, too_deep
 from tf_lint.syntax.lower_statements import Lowering
 from tf_lint.syntax.shared_leaves import leaves_shared
 from tf_lint.syntax.tree import Tree, children

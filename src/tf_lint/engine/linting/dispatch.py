@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, repeat
 from pathlib import Path
+from traceback import walk_tb
 
 from tf_lint import checks
 from tf_lint.catalog.page import Preset
@@ -56,7 +57,7 @@ def run_rules(tree: Tree, project: Project, settings: Settings, *, wants_undecid
     try:
         choice = KerasChoice(tree, project)
     except Exception as error:
-        outcome.failures[MODEL] = _describe(error)
+        outcome.failures[MODEL] = described(error)
         return outcome
     outcome.program = program = choice.program
     others = Others(tree, project)
@@ -93,7 +94,7 @@ def run_rules(tree: Tree, project: Project, settings: Settings, *, wants_undecid
             )
             outcome.violations += [(name, _vetted(each, program, import_order)) for each in unexpected]
         except (Exception, SystemExit) as error:
-            outcome.failures[name] = _describe(error)
+            outcome.failures[name] = described(error)
     if choice.was_asked and not outcome.failures and not settings.is_migration:
         likely = [name for name in settings.rules if page_of(name, settings.plugins).needs_keras3]
         outcome.keras, outcome.differences = choice.assumed, other.differences(likely)
@@ -189,9 +190,7 @@ def _common_fix(first: Fix | None, second: Fix | None) -> Fix | None:
     return None
 
 
-def _describe(error: BaseException) -> str:
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    where = f" ({Path(trace.tb_frame.f_code.co_filename).name}:{trace.tb_lineno})" if trace else ""
-    return f"{type(error).__name__}: {error}{where}"
+def described(error: BaseException) -> str:
+    """Returns an error that was caught, with the place that raised it."""
+    frame, row = list(walk_tb(error.__traceback__))[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.f_code.co_filename).name}:{row})"

@@ -8,14 +8,14 @@ from pathlib import Path
 import rignore
 
 from tf_lint.config.files import absolute
+from tf_lint.config.resolver import ENVIRONMENT_MARKS
 from tf_lint.config.settings import Settings
 from tf_lint.core.bilingual import about, both
 from tf_lint.engine.request import Notice, Request, RunError, SettingsResolver
 from tf_lint.source.files import kind_of
 from tf_lint.source.source import Kind
 
-_DEPENDENCY_RULE = "unsupported-dependency"
-_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+DEPENDENCY_RULE = "unsupported-dependency"
 _MISNAMED = "a path that is not UTF-8 cannot be searched; rename it, or name each file"
 
 
@@ -33,9 +33,7 @@ def discover(request: Request, warnings: list[Notice]) -> dict[Path, Settings]:
         found.update([path] if is_unsaved or not path.is_dir() else _walk(path, resolver, warnings))
     settings = ((path, resolver.settings_for(path)) for path in sorted(found))
     return {
-        path: each
-        for path, each in settings
-        if _DEPENDENCY_RULE in each.rules or kind_of(path) is not Kind.DEPENDENCIES
+        path: each for path, each in settings if DEPENDENCY_RULE in each.rules or kind_of(path) is not Kind.DEPENDENCIES
     }
 
 
@@ -104,7 +102,7 @@ def _tracked_though_ignored(
 
 
 def _is_environment(folder: Path) -> bool:
-    return any(os.path.lexists(folder / mark) for mark in _ENVIRONMENT_MARKS)
+    return any(os.path.lexists(folder / mark) for mark in ENVIRONMENT_MARKS)
 
 
 def _misnamed_in(folder: Path, resolver: SettingsResolver, top: Path) -> Iterator[Notice]:

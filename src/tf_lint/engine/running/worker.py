@@ -19,6 +19,7 @@ from typing import Any, BinaryIO
 
 from tf_lint.core.findings import Finding
 from tf_lint.engine.findings.wording import unreadable
+from tf_lint.engine.linting.dispatch import described
 from tf_lint.engine.linting.linter import lint
 from tf_lint.engine.request import Failure
 from tf_lint.engine.verdict import TIDY, Job, Verdict
@@ -105,9 +106,7 @@ class _Worker:
         except RecursionError:
             return Verdict([unreadable(job.path, UnreadableError("too-deep"), job.settings)], (), project.answers)
         except Exception as error:
-            place = traceback.extract_tb(error.__traceback__)[-1]
-            detail = f"{type(error).__name__}: {error} ({Path(place.filename).name}:{place.lineno})"
-            return Verdict((), [Failure(job.path, None, detail)], project.answers, is_repeatable=False)
+            return Verdict((), [Failure(job.path, None, described(error))], project.answers, is_repeatable=False)
 
     def _joined(self) -> Iterator[Finding]:
         """Waits for them only once they are iterated."""

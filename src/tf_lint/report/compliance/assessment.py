@@ -13,8 +13,9 @@ from tf_lint.core.findings import Finding
 from tf_lint.core.test_files import is_test_code
 from tf_lint.core.undecided import Doubt
 from tf_lint.engine.findings.wording import UNREADABLE
+from tf_lint.engine.running.discovery import DEPENDENCY_RULE
 from tf_lint.engine.shapes import Table
-from tf_lint.engine.survey import DEPENDENCY_RULE, Examination, Survey
+from tf_lint.engine.survey import Examination, Survey
 from tf_lint.source.files import kind_of
 from tf_lint.source.source import Kind
 
