@@ -267,7 +267,15 @@ from tf_lint.trace.events import Argument, Call, ClassDefined, Event, LoopEntere
 from tf_lint.trace.imports import imported_modules
 from tf_lint.trace.lineage import earliest, is_from, leaves, lineage, makers, operands, operands_and_index, root_symbol
 from tf_lint.trace.memo import remembered
-from tf_lint.trace.paths import handlers_around, in_force, is_handled, is_version_tested, may_stop, open_branches
+from tf_lint.trace.paths import (
+    handlers_around,
+    in_force,
+    is_handled,
+    is_version_tested,
+    may_stop,
+    open_branches,
+    tested_around,
+)
 from tf_lint.trace.places import Branch, Frame, Loop, Managed, Place, RunKind
 from tf_lint.trace.references import handed_functions, hands_on_function, hands_on_method, mentions, owners_of_handed
 from tf_lint.trace.sites import meeting_site

@@ -3,7 +3,7 @@
 import pytest
 from support.model import analyse
 
-from tf_lint.trace.paths import may_expect_failure
+from tf_lint.trace.paths import is_handled, is_version_tested
 
 HEAD = "import contextlib, pytest, tensorflow as tf\ndef helper():\n    tf.concat()\n"
 
@@ -31,4 +31,4 @@ HEAD = "import contextlib, pytest, tensorflow as tf\ndef helper():\n    tf.conca
 )
 def test_a_value_error_is_expected_only_where_it_is_handled_or_tested_for(code, is_expected):
     call = analyse(f"{HEAD}{code}\n").calls_of("tensorflow.concat")[0]
-    assert may_expect_failure(call, "ValueError") is is_expected
+    assert (is_handled(call, "ValueError") or is_version_tested(call)) is is_expected

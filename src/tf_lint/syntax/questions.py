@@ -40,3 +40,8 @@ def variable_name_for(class_name: str) -> str:
 def word_of(node: nodes.Node) -> str | None:
     """Returns the `f` of `f`, `a.f`, `import f` or `"f"`."""
     return node.name if isinstance(node, nodes.Alias) else last_name(node) or string_of(node)
+
+
+def is_docstring(statement: nodes.Statement) -> bool:
+    """Whether it is a bare constant, which does nothing when it runs."""
+    return isinstance(statement, nodes.ExpressionStatement) and isinstance(statement.value, nodes.Constant)

@@ -115,6 +115,11 @@ class Class(Definition):
         return (self, *reversed(dict.fromkeys(reversed(order))))
 
     @cached_property
+    def project_mro(self) -> tuple[Class, ...]:
+        """Itself and its bases that the project defines."""
+        return tuple(base for base in self.mro if isinstance(base, Class))
+
+    @cached_property
     def library_base(self) -> LibraryType | None:
         """The nearest base that the table describes, with the ancestors of all such bases."""
         found = [base.as_class for base in self.mro if isinstance(base, Symbol) and base.as_class]

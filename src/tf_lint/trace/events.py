@@ -144,6 +144,11 @@ class Call(Event):
         return outer.handed_out_by if outer and not outer.via and outer.result is self.result else self
 
     @property
+    def is_discarded(self) -> bool:
+        """Whether it is a statement by itself, so that nothing takes its result."""
+        return isinstance(self.frame.tree.parent(self.node), nodes.ExpressionStatement)
+
+    @property
     def is_super(self) -> bool:
         function = self.node.function
         inner = function.value if isinstance(function, nodes.Attribute) else None

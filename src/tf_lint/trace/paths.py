@@ -10,11 +10,11 @@ from typing import TypeVar
 from tf_lint.core.spans import Spanned
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
-from tf_lint.syntax.tree import Tree, walk
+from tf_lint.syntax.tree import Tree, uses_of, walk
 from tf_lint.trace.events import Event
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.places import Branch, Loop, Managed, Place
-from tf_lint.trace.values import Symbol
+from tf_lint.trace.values import Symbol, Value
 
 E = TypeVar("E", bound=Event)
 
@@ -26,6 +26,11 @@ _EXPECTING_MANAGERS = re.compile(r"raises|suppress$", re.IGNORECASE)
 def open_branches(place: Place, within: Place | None = None) -> Iterator[Branch]:
     """Yields the branches around a place that constants do not decide, innermost first."""
     return (each for each in place.between(within) if isinstance(each, Branch) and each.is_conditional)
+
+
+def tested_around(place: Place, within: Place | None = None) -> Iterator[Value]:
+    """Yields the values that the `open_branches` test, and all that they were made from."""
+    return lineage(*(branch.value for branch in open_branches(place, within) if branch.value))
 
 
 def in_force(events: Iterable[E], at: Event) -> list[E]:
@@ -47,11 +52,6 @@ def may_stop(loop: Loop) -> bool:
     """Whether a `break` or a `return` can end the loop before its last pass."""
     exits = (node for node in walk(loop.node) if isinstance(node, nodes.Return | nodes.Keyword))
     return any(isinstance(node, nodes.Return) or node.word == "break" for node in exits)
-
-
-def may_expect_failure(event: Event, *errors: str, within: Place | None = None) -> bool:
-    """Whether the program handles one of the errors there, or first asks which version it runs on."""
-    return is_handled(event, *errors, within=within) or is_version_tested(event)
 
 
 def is_handled(event: Event, *errors: str, within: Place | None = None) -> bool:
@@ -98,8 +98,7 @@ def is_asserted_to_raise(at: Spanned, tree: Tree) -> bool:
     definitions: list[nodes.FunctionDef | nodes.ClassDef] = [*tree.all(nodes.FunctionDef), *tree.all(nodes.ClassDef)]
     for outer in definitions if blocks else ():
         if outer.start <= at.start < outer.end and (scope := tree.enclosing(outer, nodes.FunctionDef)):
-            named = (each for each in walk(scope) if isinstance(each, nodes.Name) and each.id == outer.name.id)
-            uses = [each for each in named if not outer.start <= each.start < outer.end]
+            uses = [each for each in uses_of(outer.name.id, scope) if not outer.start <= each.start < outer.end]
             if uses and all(map(is_inside, uses)):
                 return True
     return is_inside(at)

@@ -47,8 +47,7 @@ def _difference(call: Call, ctx: Context) -> str | None:
         network = network_of(call.receiver, ctx.program, call)
         has_several = isinstance(network.outputs, Sequence) and len(network.outputs.items) > 1
         has_metrics = network.compilation is not None and not network.compilation.lacks("metrics")
-        is_used = not isinstance(ctx.tree.parent(call.node), nodes.ExpressionStatement)
-        return "result-order" if has_several and has_metrics and is_used else None
+        return "result-order" if has_several and has_metrics and not call.is_discarded else None
     return None
 
 

@@ -59,7 +59,7 @@ def only_base(cls: Class) -> Symbol | None:
 
 def is_plain(cls: Class, *harmless: str) -> bool:
     """Whether no metaclass, and no decorator that may change them, shapes the project's classes in its line."""
-    own = [each for each in cls.mro if isinstance(each, Class)]
+    own = cls.project_mro
     decorators = {name for each in own for name in each.decorator_names}
     return decorators <= TRANSPARENT_DECORATORS.union(harmless) and not any(
         a.keyword for each in own for a in each.node.arguments

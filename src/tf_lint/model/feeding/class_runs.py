@@ -7,7 +7,6 @@ from tf_lint.library.preparation import SPLIT
 from tf_lint.library.program import Program
 from tf_lint.model.guesses import sounds_like_shuffling
 from tf_lint.model.tensors.regrouping import operation_name, trail
-from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
 from tf_lint.trace.events import Call, Event, Operation
 from tf_lint.trace.lineage import is_from, lineage, operands, operands_and_index
@@ -54,9 +53,8 @@ def _forms(labels: Value, program: Program) -> list[Value]:
 
 
 def _may_reorder(call: Call, value: Value) -> bool:
-    is_dropped = isinstance(call.frame.tree.parent(call.node), nodes.ExpressionStatement)
     is_suspect = call.is_opaque or sounds_like_shuffling(last_name(call.node.function))
-    return is_dropped and is_suspect and not isinstance(value, Const)
+    return call.is_discarded and is_suspect and not isinstance(value, Const)
 
 
 def _keeps_order(item: Item) -> bool:

@@ -14,8 +14,7 @@ from tf_lint.model.tensors.regrouping import operation_name, trail
 from tf_lint.model.training.compiles import Compile, Objective
 from tf_lint.model.training.trainings import Training
 from tf_lint.trace.events import Call, Event
-from tf_lint.trace.lineage import lineage
-from tf_lint.trace.paths import open_branches
+from tf_lint.trace.paths import tested_around
 from tf_lint.trace.values import Element, Item, Unknown, Value, constant
 
 
@@ -61,8 +60,7 @@ class Prediction(CallFact):
 
     def is_inspected_before(self, event: Event) -> bool:
         """Whether a test of the model or of its answer leads to the event, as in a helper for any kind of model."""
-        tested = (branch.value for branch in open_branches(event.place) if branch.value)
-        return any(each is self.call.receiver for each in lineage(*tested))
+        return any(each is self.call.receiver for each in tested_around(event.place))
 
     @property
     def losses(self) -> list[Objective]:

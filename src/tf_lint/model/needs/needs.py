@@ -12,8 +12,7 @@ from tf_lint.model.breaches import Breach
 from tf_lint.model.network.networks import Network, network_of
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
-from tf_lint.trace.lineage import lineage
-from tf_lint.trace.paths import open_branches
+from tf_lint.trace.paths import tested_around
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +24,7 @@ class Unmet(Breach):
     def is_reported(self, program: Program) -> bool:
         if not (super().is_reported(program) and program.is_tensorflow_code(self.event)):
             return False
-        tests = (branch.value for branch in open_branches(self.event.place) if branch.value)
-        return not (self.subject and self.subject in lineage(*tests))
+        return not (self.subject and self.subject in tested_around(self.event.place))
 
 
 def model_runs(program: Program, *methods: str) -> Iterator[tuple[Call, Network]]:

@@ -18,7 +18,7 @@ from tf_lint.model.training.gradients import Gradient
 from tf_lint.model.training.trainings import Training
 from tf_lint.trace.events import Call, Event, Operation
 from tf_lint.trace.lineage import lineage, operands
-from tf_lint.trace.paths import open_branches
+from tf_lint.trace.paths import tested_around
 from tf_lint.trace.references import hands_on_method
 from tf_lint.trace.values import (
     Computed,
@@ -171,7 +171,7 @@ def _unwatched(gradient: Gradient) -> Iterator[Unmet]:
     ]
     uses += [each for each in program.events(Operation) if result in each.operands and each.operator in ARITHMETIC]
     for use in (*uses, *program.calls_on(result)):
-        if not any(each.value and result in lineage(each.value) for each in open_branches(use.place)):
+        if result not in tested_around(use.place):
             yield Unmet("unwatched", gradient.call, related=[use], cause=gradient.call.node)
 
 

@@ -12,7 +12,7 @@ from tf_lint.trace.values import Symbol
 
 def inherits(cls: Class, base: Class) -> bool:
     """Whether it is the base or derives from it. A definition that runs twice is one class here."""
-    return any(isinstance(each, Class) and each.node is base.node for each in cls.mro)
+    return any(each.node is base.node for each in cls.project_mro)
 
 
 def subclasses(cls: Class, program: Program) -> list[Class]:
@@ -37,7 +37,7 @@ def is_abstract(cls: Class) -> bool:
     is_declared = any(isinstance(base, Symbol) and base.name == "abc.ABC" for base in cls.bases)
     if is_declared or any(argument.keyword == "metaclass" for argument in cls.node.arguments):
         return True
-    methods = filter(None, (cls.method(name) for base in cls.mro if isinstance(base, Class) for name in base.members))
+    methods = filter(None, (cls.method(name) for base in cls.project_mro for name in base.members))
     return any(each.is_decorated("abc.abstractmethod", "abc.abstractproperty") or _is_stub(each) for each in methods)
 
 

@@ -7,6 +7,7 @@ from tf_lint.library.shapes import UNKNOWN, Shape, Source
 from tf_lint.model.tensors.comments import INPUT, ShapeComment, parse
 from tf_lint.source.positions import Locator, split_lines
 from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import is_docstring
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.events import Event
 from tf_lint.trace.memo import remembered
@@ -62,7 +63,7 @@ def seeds(program: Program) -> dict[nodes.Node, dict[str, Shape]]:
 def _stated(method: nodes.FunctionDef, tree: Tree) -> Iterator[tuple[str, Shape]]:
     """Yields the inputs' shapes from comments above the first statement, or on it if it only renames an input."""
     comments, inputs = shape_comments(tree), [each.name for each in method.parameters[1:]]
-    first = next((each for each in method.body if not _is_docstring(each)), method.body[-1])
+    first = next((each for each in method.body if not is_docstring(each)), method.body[-1])
     own = comments.get(locator_of(tree).line_at(first.end).start)
     if own and own[1].shapes[0].has_batch and (renamed := _renamed(first)):
         yield renamed, own[1].shapes[0].shape
@@ -82,10 +83,6 @@ def _stated(method: nodes.FunctionDef, tree: Tree) -> Iterator[tuple[str, Shape]
             is_apart = len(split_lines(tree.source.text[comment.end : first.start])) > 2
             if own or is_apart:
                 yield inputs[0], shape
-
-
-def _is_docstring(statement: nodes.Statement) -> bool:
-    return isinstance(statement, nodes.ExpressionStatement) and isinstance(statement.value, nodes.Constant)
 
 
 def _renamed(statement: nodes.Statement) -> str | None:

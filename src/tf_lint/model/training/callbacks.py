@@ -46,7 +46,7 @@ class Callbacks:
     def project_classes(self) -> list[Class]:
         """The project's classes that they are objects of, with their bases."""
         objects = (each for each in self.possible if isinstance(each, Instance))
-        return [base for each in objects for base in each.cls.mro if isinstance(base, Class)]
+        return [base for each in objects for base in each.cls.project_mro]
 
     @property
     def may_write_logs(self) -> bool:

@@ -74,7 +74,7 @@ def _is_menu(loop: Place, training: Call, program: Program) -> bool:
         return False
     # An `input` whose answer is dropped only pauses.
     prompts = (call for call in program.calls_of("builtins.input") if call.place.is_within(loop))
-    return any(not isinstance(call.frame.tree.parent(call.node), nodes.ExpressionStatement) for call in prompts)
+    return any(not call.is_discarded for call in prompts)
 
 
 def tape_around(call: Call) -> Managed | None:

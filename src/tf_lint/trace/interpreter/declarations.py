@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import is_docstring
 from tf_lint.syntax.scopes import bound_by, bound_name, imported_path
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.memo import remembered
@@ -34,7 +35,7 @@ def layout_of(tree: Tree) -> Layout:
             layout.declarations.update(dict.fromkeys(_names(statement), statement))
             aliases = getattr(statement, "aliases", ())
             layout.imported.update((bound_name(alias), imported_path(alias, statement)) for alias in aliases)
-        elif not (isinstance(statement, nodes.ExpressionStatement) and isinstance(statement.value, nodes.Constant)):
+        elif not is_docstring(statement):
             layout.rest.append(statement)
     return layout
 

@@ -28,7 +28,7 @@ def is_named_tuple(cls: Class) -> bool:
 
 def refuses(cls: Class, call: Call) -> bool:
     """Whether a class that leaves its constructor to Python is given arguments that it has no fields for."""
-    classes = [base for base in cls.mro if isinstance(base, Class)]
+    classes = cls.project_mro
     if (len(classes) < len(cls.mro) and not is_named_tuple(cls)) or cls.find("__init__") or cls.find("__new__"):
         return False
     has_metaclass = any(argument.keyword or argument.star for each in classes for argument in each.node.arguments)
@@ -54,7 +54,7 @@ def fill(machine: Machine, instance: Instance, call: Call, actuals: Actuals) -> 
 
 
 def fields_of(cls: Class) -> list[str]:
-    bodies = [base.node.body for base in reversed(cls.mro) if isinstance(base, Class)]
+    bodies = [base.node.body for base in reversed(cls.project_mro)]
     declared = [each for body in bodies for each in body if isinstance(each, nodes.Assign) and each.annotation]
     return list(dict.fromkeys(name for each in declared for name in target_names(each.targets[0])))
 

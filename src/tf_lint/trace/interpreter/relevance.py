@@ -94,7 +94,7 @@ def _judge(machine: Machine, values: Iterable[Value]) -> tuple[Concern, list[Fun
         elif (root and root.root in machine.externals.data_roots) or (isinstance(cls, Class) and cls.library_base):
             concern = max(concern, Concern.LIBRARY)
         elif isinstance(cls, Class):
-            members = (member for base in cls.mro if isinstance(base, Class) for member in base.members.values())
+            members = (member for base in cls.project_mro for member in base.members.values())
             functions += filter(None, map(function_of, members))
         elif function := function_of(value):
             functions.append(function)

@@ -81,7 +81,7 @@ def _is_setting(variable: Call, layer: Value, program: Program) -> bool:
 
 def _is_only_carried(variable: Call, cls: Class, attribute: str, program: Program) -> bool:
     """Returns whether nothing reads it, on a model with no `call`, which is a wrapper for export."""
-    is_all_local = all(each.tree is program.tree for each in cls.mro if isinstance(each, Class))
+    is_all_local = all(each.tree is program.tree for each in cls.project_mro)
     if not cls.derives_from(MODEL) or cls.find("call") or not is_all_local:
         return False
     uses = (node for node in program.tree.all(nodes.Attribute) if node.name == attribute)

@@ -18,10 +18,9 @@ from tf_lint.api import (
     earliest,
     is_layer_call,
     layer_behind,
-    lineage,
     network_of,
-    open_branches,
     tensor_of,
+    tested_around,
 )
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "@"})
@@ -55,8 +54,7 @@ def float32_clashes(layer: Instance, program: Program) -> Iterator[Call]:
 
 def _is_guarded(operation: Operation, forward: Frame) -> bool:
     """Whether it depends on a test of some dtype."""
-    tested = lineage(*(branch.value for branch in open_branches(operation.place, forward) if branch.value))
-    return any(isinstance(each, Member) and "dtype" in each.name for each in tested)
+    return any(isinstance(each, Member) and "dtype" in each.name for each in tested_around(operation.place, forward))
 
 
 def _is_cast(value: Value, forward: Frame, program: Program) -> bool:

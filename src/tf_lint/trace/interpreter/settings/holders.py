@@ -51,7 +51,7 @@ def pydantic_object(machine: Machine, cls: Class, call: Call, actuals: Actuals) 
     """Returns an object of a pydantic model, unless a validator or a constructor may change its fields."""
     if not cls.derives_from(*_MODELS) or not call.is_whole or cls.find("__init__") or cls.find("model_post_init"):
         return None
-    classes = [base for base in reversed(cls.mro) if isinstance(base, Class)]
+    classes = cls.project_mro[::-1]
     methods = (each for base in classes for each in base.members.values() if isinstance(each, Function))
     if any("validator" in (name or "") for each in methods for name in each.decorator_names):
         return None
