@@ -29,7 +29,7 @@ def _plain(kind: str) -> str:
 
 
 def quick_fixes(review: Review, uri: str, selection: types.Range, client: Client) -> Iterator[types.CodeAction]:
-    """For the findings on the selection's lines, since a cursor is seldom exactly on one."""
+    """Yields the actions for the findings on the selection's lines, since a cursor is seldom exactly on one."""
     document, language = review.document, review.language
     cell = document.cell_of(uri)
     chosen = [
@@ -74,7 +74,7 @@ def fix_all_kind(review: Review, only: Sequence[str] | None) -> str | None:
 
 
 def fix_all(review: Review, kind: str) -> types.CodeAction | None:
-    """Without its edit, which takes several rounds of linting."""
+    """Returns the action without its edit, which takes several rounds of linting."""
     if not any(finding.fix and finding.fix.is_safe for finding, _ in review.findings):
         return None
     return types.CodeAction(say("fix-all", review.language), kind, data=review.document.uri)

@@ -45,7 +45,7 @@ class Document:
         return text
 
     def cells(self) -> Iterator[tuple[int | None, Text]]:
-        """Numbered as in a finding's location."""
+        """Yields each Python text, numbered as in a finding's location."""
         return ((number if self.is_notebook else None, text) for number, text in enumerate(self.texts, 1) if text)
 
     def cell_of(self, uri: str) -> int | None:
@@ -58,7 +58,7 @@ class Documents:
         self._encoding = encoding
 
     def holding(self, uri: str) -> Document | None:
-        """`uri` is a file's or a cell's."""
+        """Returns the document that has this file or cell."""
         return next((each for each in self.by_uri.values() if any(text.uri == uri for _, text in each.cells())), None)
 
     def notebook_of(self, uri: str) -> Document | None:

@@ -145,7 +145,7 @@ class Editor:
         return absolute(Path(next(filter(None, folders), ".")))
 
     def _look_at_disk(self) -> None:
-        """For a client that does not watch files, such as Neovim on Linux."""
+        """Looks for changes now and then, for a client that does not watch files, such as Neovim on Linux."""
         if self._reviewer.is_idle:
             self._reviewer.invalidate()
         asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._look_at_disk)

@@ -42,14 +42,14 @@ def edit_of_texts(replacements: Iterable[tuple[Text, Replacement]], client: Clie
 
 
 def differences(change: Change) -> Iterator[Replacement]:
-    """Replacing the whole text would move the cursor, marks and folds."""
+    """Yields the words that changed. Replacing the whole text would move the cursor, marks and folds."""
     locator = Locator(Source(change.path, Kind.PYTHON, change.before, change.before))
     for span, content in _changed_words(change.before, change.after, 0):
         yield Replacement(replace(locator.location(span), cell=change.cell), content)
 
 
 def narrowed(replacements: Iterable[Replacement], source: Source) -> Iterator[Replacement]:
-    """A fix may write whole lines anew, as the formatter's does, and change little in them."""
+    """Yields only the words that differ where a fix writes whole lines anew, as the formatter's does."""
     locator = Locator(source)
     for replacement in replacements:
         if replacement.location.start.row == replacement.location.end.row:
@@ -67,7 +67,7 @@ def _changed_words(old: str, new: str, origin: int) -> Iterator[tuple[Span, str]
 
 
 def _unequal(old: list[str], new: list[str], origin: int) -> Iterator[tuple[Span, str]]:
-    """Each stretch of the old pieces, which start at `origin`, with the text that takes its place."""
+    """Yields each stretch of the old pieces, which start at `origin`, with the text that takes its place."""
     starts = list(accumulate(map(len, old), initial=origin))
     for tag, first, last, new_first, new_last in SequenceMatcher(None, old, new).get_opcodes():
         if tag != "equal":

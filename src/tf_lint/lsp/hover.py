@@ -30,7 +30,7 @@ def hover(review: Review, uri: str, position: types.Position, client: Client) ->
 
 
 def _found(review: Review, cell: int | None, at: Position) -> Iterator[_Subject]:
-    """The innermost first."""
+    """Yields the findings at a position, innermost first."""
     for finding, _ in reversed(review.findings_in(cell)):
         start, end = finding.location.start, finding.location.end
         if start <= at < end or at == start:
@@ -38,7 +38,7 @@ def _found(review: Review, cell: int | None, at: Position) -> Iterator[_Subject]
 
 
 def _suppressed(review: Review, line: str, at: Position) -> Iterator[_Subject]:
-    """The rule that is pointed at, or all that its comment lists."""
+    """Yields the rule that is pointed at, or all that its comment lists."""
     offset = at.column - 1
     for directive in parse_comment(line):
         if directive.start <= offset < directive.end:

@@ -23,7 +23,7 @@ class Publisher:
         self._saved: set[str] = set()
 
     def pushes(self, document: Document) -> bool:
-        """An edit in one cell bears on the others, and clients that pull for files need not do so for cells."""
+        """Whether its diagnostics are sent unasked. A client that pulls for files need not do so for cells."""
         return document.is_notebook or not self._client.pulls_diagnostics
 
     def note_save(self, uri: str) -> None:

@@ -91,7 +91,7 @@ class Moment:
         return Snapshot({document.path: document.source for document in self._documents})
 
     def review(self, document: Document) -> Review:
-        """It never raises."""
+        """Returns the document's review, in which a failure is a `Trouble`. It never raises."""
         language = self._client.language
         try:
             return self._review(document)

@@ -33,7 +33,7 @@ class Suppressor:
         self._line_end = match[0] if (match := LINE_END.search(text)) else "\n"
 
     def edit(self, finding: Finding, rule: str) -> Replacement | None:
-        """None where no comment can stand, as in a cell of shell commands."""
+        """Returns the edit, or None where no comment can stand, as in a cell of shell commands."""
         row = finding.location.start.row
         if is_about_file(finding):
             pinned = [n for n, line in enumerate(self._lines[:2], 1) if _MUST_STAY_ON_TOP.match(line)]
@@ -65,7 +65,7 @@ def _insertion(finding: Finding, row: int, offset: int, content: str) -> Replace
 
 
 def _comment_places(lines: list[str]) -> dict[int, str]:
-    """The rows that may end in a comment, with the one that each has: not those inside a string or before a `\\`."""
+    """Returns the comment, or "", of each row that may end in one: none inside a string or before a `\\`."""
     places: dict[int, str] = {}
     open_strings = 0
     with suppress(tokenize.TokenError, SyntaxError):

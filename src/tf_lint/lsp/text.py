@@ -32,7 +32,7 @@ class Text:
         return lines if lines and not lines[-1].endswith(("\r", "\n")) else [*lines, ""]
 
     def line(self, row: int) -> str:
-        """Without its line end."""
+        """Returns a line without its end."""
         return self._lines[row - 1].rstrip("\r\n")[self._skipped(row - 1) :]
 
     def range(self, start: Position, end: Position) -> types.Range:

@@ -115,7 +115,7 @@ def _serious_findings(tree: Tree, project: Project) -> Counter[str]:
 
 
 def import_checks(preset: Preset) -> None:
-    """Ahead of time, for a process that is about to be copied."""
+    """Imports a preset's checks ahead of time, for a process that is about to be copied."""
     for name, page in all_pages().items():
         if page.preset == preset:
             _subscriptions(name, ())

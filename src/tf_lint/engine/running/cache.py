@@ -23,7 +23,7 @@ class VerdictCache:
         self._recent_keys: deque[tuple[Settings, str]] = deque(maxlen=4)
 
     def get(self, job: Job) -> Verdict | None:
-        """The last verdict under these settings. It holds only if its answers do."""
+        """Returns the last verdict under these settings. It holds only if its answers do."""
         stored = Store(job.cache_dir, "findings").get(job.path, self._key(job.settings)) if job.cache_dir else None
         if stored is None:
             return None

@@ -23,7 +23,7 @@ class Checker:
         self._latest: Mapping[Path, Verdict] = {}
 
     def check(self, snapshot: Snapshot) -> Mapping[Path, Verdict]:
-        """May be called again with other overlays: only the files that they bear on are linted again."""
+        """Returns each file's verdict. A later call lints only the files that other overlays bear on."""
         verdicts = self._still_valid(snapshot)
         unsaved = {ask(path) for path in snapshot.overlays for ask in (content_question, code_question)}
 

@@ -20,7 +20,7 @@ _MISNAMED = "a path that is not UTF-8 cannot be searched; rename it, or name eac
 
 
 def discover(request: Request, warnings: list[Notice]) -> dict[Path, Settings]:
-    """Sorted. A file that is named is linted whatever its suffix, and even if excluded, unless `force_exclude`."""
+    """Returns the files, sorted. A named one counts whatever its suffix, and if excluded unless `force_exclude`."""
     resolver = request.resolver
     found: set[Path] = set()
     for named in [request.stdin.path] if request.stdin else request.paths:
@@ -106,7 +106,7 @@ def _is_environment(folder: Path) -> bool:
 
 
 def _misnamed_in(folder: Path, resolver: SettingsResolver, top: Path) -> Iterator[Notice]:
-    """The walker drops these names, which an archive made on Chinese Windows leaves behind."""
+    """Yields a notice for each name that is not UTF-8, as from a Chinese archive. The walker drops those."""
     with suppress(OSError):
         for path in (folder / name for name in os.listdir(folder) if not _is_utf8(name)):  # noqa: PTH208 (quicker)
             if (path.is_dir() or _is_lintable(path)) and not resolver.is_excluded(path, top):

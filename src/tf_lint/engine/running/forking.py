@@ -8,7 +8,7 @@ import sys
 
 
 def is_possible() -> bool:
-    """A copy of a process with other threads can inherit a held lock. Only Linux tells how many there are."""
+    """Whether this process has no other thread, whose lock a copy could inherit. Only Linux tells."""
     return sys.platform == "linux" and os.path.isdir("/proc/self/task") and len(os.listdir("/proc/self/task")) == 1  # noqa: PTH112, PTH208
 
 
