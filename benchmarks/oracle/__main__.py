@@ -53,6 +53,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("programs", nargs="*", help="only these programs")
     parser.add_argument("--misses", action="store_true", help="list each slip that raises and gets no error")
     parser.add_argument("--kept-aside", action="store_true", help="judge the programs that rules are not tuned on")
+    parser.add_argument("--without-data", action="store_true", help="lint the programs without their `data` folder")
     parser.add_argument("--peer", action="store_true", help="add basedpyright, which must be on the PATH")
     parser.add_argument("--tf-lint", type=shlex.split, default=TF_LINT, metavar="COMMAND", help="judge another tf-lint")
     parser.add_argument("--record", action="store_true", help="first run new or changed programs on TensorFlow")
@@ -74,7 +75,7 @@ def main() -> int:
         if not case.slip and case.outcome.result != "ran":
             sys.exit(f"{case.program.name} must run without a slip: {case.outcome}")
 
-    verdict = judge(cases, partial(tf_lint, command=arguments.tf_lint))
+    verdict = judge(cases, partial(tf_lint, command=arguments.tf_lint), has_data=not arguments.without_data)
     if arguments.misses:
         show_misses(verdict)
     results = Counter(case.outcome.result for case in cases if case.slip)

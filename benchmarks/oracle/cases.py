@@ -101,8 +101,15 @@ def record() -> None:
         _save(group, [known[key] for key in wanted if key in known and key[0].parent == group])
 
 
+def _link_data(source: Path, target: Path) -> None:
+    """Makes the files part of the project, since tf-lint reads none that a symbolic link takes out of it."""
+    target.mkdir()
+    for entry in source.iterdir():
+        (target / entry.name).symlink_to(entry) if entry.is_dir() else (target / entry.name).hardlink_to(entry)
+
+
 @contextmanager
-def laid_out(cases: Sequence[Case]) -> Iterator[list[Path]]:
+def laid_out(cases: Sequence[Case], *, has_data: bool = True) -> Iterator[list[Path]]:
     """Yields a temporary project for each case, with its data and the pins of the versions that judged it."""
     constraints = (HERE.parents[1] / "constraints/current.txt").read_text(encoding="utf-8").splitlines()
     newest = {line.partition("==")[0]: line.partition(" ;")[0] for line in constraints}
@@ -113,7 +120,8 @@ def laid_out(cases: Sequence[Case]) -> Iterator[list[Path]]:
         folders = [root / "cases" / str(index) for index in range(len(cases))]
         for case, folder in zip(cases, folders, strict=True):
             folder.mkdir(parents=True)
-            (folder / "data").symlink_to(root / "data")
+            if has_data:
+                _link_data(root / "data", folder / "data")
             for name, text in {**pins, **files_of(case.program)}.items():
                 has_slip = case.slip and case.slip.file == name
                 (folder / name).write_text(case.slip.applied_to(text) if has_slip else text, encoding="ascii")

@@ -69,9 +69,9 @@ class Verdict:
         return [(case, each) for case in ran for each in self.findings[case] if each.says_it_raises]
 
 
-def judge(cases: Sequence[Case], linter: Linter = tf_lint) -> Verdict:
+def judge(cases: Sequence[Case], linter: Linter = tf_lint, *, has_data: bool = True) -> Verdict:
     """Returns each case's findings, from one run of the linter over all of them."""
-    with laid_out(cases) as folders:
+    with laid_out(cases, has_data=has_data) as folders:
         by_folder: dict[Path, list[Finding]] = {folder: [] for folder in folders}
         for finding in linter(folders[0].parent):
             by_folder[finding.path.parent].append(finding)

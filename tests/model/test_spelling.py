@@ -2,7 +2,7 @@
 
 import pytest
 
-from tf_lint.model.spelling import closest, misspelt
+from tf_lint.core.spelling import closest, misspelt
 
 WORDS = ["relu", "gelu", "softmax", "batch_size", "epochs", "x"]
 

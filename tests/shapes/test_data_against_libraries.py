@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 import tensorflow as tf
 from PIL import Image
-from support.linting import write_project
 from support.random_data import PRELUDE, chain, filled, listed
 
 from tf_lint.config.resolver import Resolver
+from tf_lint.index.saved import SavedFiles
 from tf_lint.library.program import Program
 from tf_lint.library.sizes import Count, differ
 from tf_lint.library.tensor import ANY, Tensor, tensors
@@ -31,7 +31,8 @@ CHAINS = int(os.environ.get("DATA_CHAINS", "200"))
 FIRST = int(os.environ.get("DATA_SEED", "0"))
 
 HELPERS = """\
-frame = pd.read_csv("table.csv")
+frame = pd.read_csv(hide("table.csv"))
+table = pd.read_csv("table.csv")
 words = ["a b c", "c d", "a"]
 picture = Image.open("images/a/0.png")
 colours = cv2.imread("images/a/0.png")
@@ -56,6 +57,18 @@ def spec(*sizes, dtype=tf.float32):
 def record():
     feature = tf.train.Feature(float_list=tf.train.FloatList(value=[1, 2]))
     return tf.train.Example(features=tf.train.Features(feature={"a": feature})).SerializeToString()
+def slope(x):
+    with tf.GradientTape() as tape:
+        tape.watch(x)
+        y = x * x
+    return tape.gradient(y, x)
+def pairs_of(series):
+    inputs, targets = [], []
+    for start in range(3, len(series)):
+        inputs.append(series[start - 3 : start])
+        targets.append(series[start])
+    return np.array(inputs), np.array(targets)
+stack = tf.ones((2, 8, 6, 3))
 def predicted(x):
     return keras.Sequential([keras.Input((3,)), layers.Dense(2)]).predict_on_batch(x)
 """
@@ -80,7 +93,7 @@ frame[["a", "b"]].dropna().fillna(0).reset_index(drop=True) | frame.copy().pop("
 (frame[["a", "b"]] - frame[["a", "b"]].mean()) / 2 | frame[["a", "b"]].astype({t}).values | pd.concat([frame, frame])
 (frame[:-{n}], frame[{n}:], frame.sample(frac=1)) | pd.read_csv("table.csv", usecols=["a", "b"]) | pd.Series([1, 2])
 pd.DataFrame(iris.data) | pd.DataFrame(dict(a=[1], b=[2])) | windows(frame[["a", "b"]].values, {n})
-windows(np.ones(9), {n}) | np.loadtxt("table.csv", delimiter=",", skiprows=1)[:, 0:{n}]
+windows(np.ones(9), {n}) | np.loadtxt(hide("table.csv"), delimiter=",", skiprows=1)[:, 0:{n}]
 np.genfromtxt("table.csv", delimiter=",", usecols=(0, 1))
 keras.utils.img_to_array(keras.utils.load_img("images/a/0.png", target_size=({n}, 5))) / 255
 np.array(keras.utils.load_img("images/a/0.png", color_mode="grayscale", target_size=(5, {n})))
@@ -120,6 +133,16 @@ Dataset.list_files("images/a/*.png") | Dataset.from_tensor_slices(dict(a=[1, 2],
 pairs.interleave(lambda x, y: Dataset.from_tensor_slices(x))
 Dataset.from_generator(rows, output_signature=(spec(None, 3), spec(dtype=tf.int32)))
 Dataset.from_generator(rows, (tf.float32, tf.int64), ((2, 3), ()))
+table | table.assign(c=1) | np.loadtxt("table.csv", delimiter=",", skiprows=1) | pd.read_json("records.json")
+np.load("arrays.npz")["x"] | np.load("array.npy") | pairs_of(np.ones((20, {n}))) | pairs_of(frame.dropna()["a"].values)
+tf.data.experimental.make_csv_dataset("table.csv", {n}, label_name="y") | slope(tf.ones(({n}, 2)))
+tf.nn.conv2d(stack, tf.ones((3, {n}, 3, 5)), {n}, "VALID") | tf.nn.max_pool(stack, {n}, [1, 2, {n}, 1], "SAME")
+tf.nn.avg_pool2d(stack, [2, {n}], 2, "VALID") | tf.image.psnr(stack, stack, 1.0) | tf.image.rgb_to_hsv(stack)
+tf.image.crop_to_bounding_box(stack, 1, 1, {n}, 2) | tf.image.pad_to_bounding_box(decoded, 0, 0, 9, 8)
+tf.image.stateless_random_crop(decoded, (2, {n}, 3), (1, 2)) | tf.image.per_image_standardization(stack)
+layers.RandomShear(0.1)(stack) | layers.RandomGrayscale()(stack) | layers.AutoContrast()(stack)
+layers.SpectralNormalization(layers.Dense({n}))(stack) | layers.TextVectorization(vocabulary=["a"])(["a b", "a"])
+keras.models.clone_model(keras.Sequential([keras.Input((3,)), layers.Dense({n})]))(tf.ones((2, 3)))
 """
 
 FAILING = """\
@@ -137,7 +160,17 @@ Dataset.from_generator(rows, output_signature=(spec(3, 2), spec()))
 Dataset.from_generator(rows, output_signature=(spec(2, 3),) * 3)
 preprocessing.StandardScaler().fit_transform(iris.target)
 preprocessing.StandardScaler().fit(iris.data).transform(np.ones((1, 3))) | keras.utils.to_categorical(iris.target, 2)
-ImageDataGenerator().flow(np.ones((4, 2, 2)))
+ImageDataGenerator().flow(np.ones((4, 2, 2))) | table["c"] | table[["a", 1]] | table.drop(columns="c")
+frame.sample(0.5) | frame.sample(frac=50) | table.assign(c=np.ones(2)) | np.loadtxt("table.csv", delimiter=",")
+np.loadtxt("table.csv", skiprows=1) | np.load("arrays.npz")["x"].reshape(-1, 7) | np.eye(2)[iris.target]
+tf.constant([[1, 2], 1]) | tf.matmul(tf.ones((2, 2)), tf.ones(2)) | tf.math.top_k(tf.ones(2), 3) | tf.exp(decoded)
+tf.nn.conv2d(stack, tf.ones((3, 3, 2, 5)), 1, "SAME") | tf.image.psnr(stack, stack[:, :4], 1.0)
+tf.image.random_crop(stack, (2, 2, 3)) | tf.image.flip_up_down(tf.ones((2, 2))) | tf.clip_by_global_norm(1.0, [stack])
+keras.utils.pad_sequences(iris.target) | keras.utils.load_img("images/a/0.png", target_size=(5,))
+from_images("images", image_size=(5,)) | pairs.filter(lambda x, y: (x, y)) | layers.Attention()([stack[0], stack[..., 0]])
+layers.GRU(2)(stack[0], initial_state=tf.ones((8, 3))) | layers.LSTM(2)(stack[0], initial_state=tf.ones((8, 2)))
+keras.applications.VGG16(False, None, input_shape=(32, 16, 3))
+Dataset.range(4).window(2).flat_map(lambda part: part.batch())
 """
 
 FAILING_STATEMENTS = [
@@ -153,6 +186,9 @@ def folder(tmp_path_factory):
     """Holds a table, and two classes of a red picture, a text and a sound."""
     root = tmp_path_factory.mktemp("data")
     (root / "table.csv").write_text("a,b,y\n" + "".join(f"{row},{row / 2},{row % 3}\n" for row in range(30)))
+    (root / "records.json").write_text('[{"a": 1}, {"a": 2, "b": 3}]')
+    np.savez(root / "arrays.npz", x=np.ones((5, 4), "float32"))
+    np.save(root / "array.npy", np.ones(3, "uint8"))
     for name in "ab":
         (inner := root / "images" / name).mkdir(parents=True)
         Image.new("RGB", (7, 6), (255, 0, 0)).save(inner / "0.png")
@@ -224,9 +260,10 @@ def judged(cases, folder, monkeypatch):
     np.random.seed(0)
     tf.random.set_seed(0)
     head = PRELUDE + HELPERS
-    path = write_project(head + "".join(f"{each}\n" for case in cases for each in case), "data.py")
+    path = folder.resolve() / "data.py"
+    path.write_text(head + "".join(f"{each}\n" for case in cases for each in case), encoding="utf-8")
     project = Project(Resolver().settings_for(path), Snapshot())
-    program = Program(project.open(path), project)
+    program = Program(project.open(path), project, index=SavedFiles(project, (path,)))
     inference, text = inference_of(program), program.tree.source.text
     failed = [step for step in (*called_steps(program), *failed_operations(program)) if step.mismatch]
     claimed = {text.count("\n", 0, step.node.start) for step in failed}

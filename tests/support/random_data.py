@@ -33,7 +33,9 @@ np.zeros(({n}, hide({n}))) | np.ones((hide({n}), {n}, {n})) | tf.zeros({s}) | tf
 tf.eye({n}, {n}) | tf.range({n}) | tf.linspace(0.0, 1.0, {n}) | tf.constant([[1, {n}]])
 tf.constant([1.5, 2], dtype={t}) | tf.random.normal({s}) | tf.Variable(tf.ones({s}, {t}))
 tf.random.uniform({s}, 0, 5, tf.int32) | ops.ones({s}) | ops.zeros({s}, {t}) | ops.arange({n})
-keras.random.normal({s})
+keras.random.normal({s}) | keras.random.randint({s}, 0, {n}) | np.random.normal(1.0, {s}) | np.random.poisson({n}, {s})
+np.random.binomial(1, 0.5, {s}) | np.random.beta(1, 2, {s}) | np.array([np.ones({n}) for _ in range(17, 2{n})])
+np.array([i for i in range(20) for _ in range(1{n})]) | np.array([np.ones({n}) for i in range(20) if i > {n}])
 """
 
 STEPS = """\
@@ -67,6 +69,20 @@ keras.utils.to_categorical(X) | keras.utils.to_categorical(X, {n}) | keras.utils
 layers.Dense({n})(X) | layers.Flatten()(X) | layers.Rescaling(2.0)(X) | layers.Embedding(9, {n})(X)
 layers.Dropout(0.1)(X) | train_test_split(X, Y) | utils.shuffle(X, X) | preprocessing.StandardScaler().fit_transform(X)
 preprocessing.MinMaxScaler().fit(Y).transform(X) | Dataset.from_tensor_slices((X, Y)) | Dataset.from_tensors(X)
+np.full_like(X, 2) | np.isnan(X) | np.log1p(X) | np.logical_and(X, Y) | np.mod(X, Y) | np.any(X, {a}) | X.all({a})
+np.linalg.norm(X, axis={a}) | np.percentile(X, 50, {a}) | np.ptp(X, axis={a}) | np.average(X, {a}) | np.cumsum(X)
+X.cumsum({a}) | np.argsort(X) | np.diff(X) | np.delete(X, 0, {a}) | np.insert(X, 0, 1, {a}) | np.array_split(X, {n})
+np.broadcast_to(X, {s}) | np.meshgrid(X, Y) | np.einsum("ij,jk->ik", X, Y) | np.unique(X, return_counts=True)
+X[slice(1, {n})] | X[np.zeros({s}, int)] | X[np.arange({n})] | X.reshape(-2, {n}) | np.array([X, Y]) | tf.sqrt(X)
+tf.math.ceil(X) | tf.math.is_nan(X) | tf.math.squared_difference(X, Y) | tf.nn.bias_add(X, Y) | tf.norm(X, axis={a})
+tf.reduce_logsumexp(X, {a}) | tf.nn.moments(X, [0]) | tf.cumsum(X, {a}) | tf.argsort(X) | tf.math.top_k(X, {n})
+tf.broadcast_to(X, {s}) | tf.einsum("ij,j->i", X, Y) | tf.slice(X, [0, 0], [1, -1]) | tf.boolean_mask(X, X > 0)
+tf.nn.embedding_lookup(X, [0, 0]) | tf.size(X) | tf.random.categorical(X, {n}) | tf.clip_by_norm(X, 1.0)
+tf.equal(X, 0.5) | ops.floor(X) | ops.any(X, {a}) | ops.norm(X, axis={a}) | ops.cumsum(X, {a}) | ops.top_k(X, {n})
+ops.sort(X) | ops.full_like(X, 2) | ops.normalize(X) | ops.isnan(X) | ops.divide_no_nan(X, Y) | ops.argsort(X)
+keras.losses.mse(X, X) | keras.losses.Huber()(X, Y) | tf.nn.sigmoid_cross_entropy_with_logits(X, X)
+layers.Dot({a})([X, X]) | layers.RMSNormalization()(X) | layers.Discretization([0.5], output_mode="one_hot")(X)
+layers.CategoryEncoding(9)(X) | layers.Hashing({n})(X) | keras.activations.get("relu")(X)
 """
 
 _DTYPES = ("float32", "float32", "float64", "int32", "int64", "uint8")

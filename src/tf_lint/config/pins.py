@@ -28,6 +28,8 @@ class Pins:
     """None when they leave it open, so that the pins of a folder above may decide."""
     tensorflow_limit: Release | None = None
     """Some installation of the project has a TensorFlow below this release."""
+    is_current: bool = False
+    """Every installation has at least the newest TensorFlow and Keras that the tables describe."""
 
     @classmethod
     def of(cls, pins: Iterable[Pin]) -> "Pins":
@@ -43,7 +45,7 @@ class Pins:
         if old:
             return cls(AssumedKeras(3, Evidence.RANGE, old[0].path, old[0].quote), 3 if new else None, limit)
         if new:
-            return cls(new[0], 3, None)
+            return cls(new[0], 3, None, all(_is_current(each) for _, each in _installations(relevant)))
         ranges = [pin for pin in relevant if pin.requirement.name in STACK and pin.requirement.floor]
         return cls(ranges[0].says(3, Evidence.RANGE) if ranges else AssumedKeras(), None, limit)
 
@@ -96,6 +98,13 @@ def _decide(pins: Sequence[Pin]) -> AssumedKeras | None:
             if pin.requirement.is_at_least(*first):
                 return pin.says(3)
     return next((pin.says(2) for pin in pins if _rules_out_keras_3(pin.requirement)), None)
+
+
+def _is_current(pins: Sequence[Pin]) -> bool:
+    return all(
+        any(pin.requirement.name in names and pin.requirement.is_at_least(*release) for pin in pins)
+        for names, release in ((TENSORFLOW, packages.CURRENT_TENSORFLOW), ({"keras"}, packages.CURRENT_KERAS))
+    )
 
 
 def _is_old(pin: Requirement) -> bool:

@@ -5,6 +5,7 @@ PREVIEWS = {"tf-nightly-2-0-preview", "tf-nightly-gpu-2-0-preview"}
 TENSORFLOW = {"tf-nightly", "intel-tensorflow", "tensorflow"} | {
     f"tensorflow-{build}" for build in ("aarch64", "base", "cpu", "cpu-aws", "gpu", "intel", "macos", "rocm")
 }
+CURRENT_TENSORFLOW, CURRENT_KERAS = (2, 22), (3, 16)
 FIRST_WITH_KERAS_3 = (2, 16)
 FIRST_PYTHON_WITH_KERAS_3 = (3, 9)
 # Older releases of these cannot be installed beside TensorFlow 2.16 or later.

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from tf_lint.core.test_files import is_test_file
 from tf_lint.index.paths import ScriptPath
@@ -32,6 +32,9 @@ _MAX_IMPORTERS = 20
 _MAX_EFFORT = 150_000
 # A script that hands a path to a helper has one of these too.
 _TRAFFIC_WORDS = ("save", "load", "heckpoint", "ckpt", ".h5", ".hdf5")
+# A script that names a file of data, and has one of these, may write it.
+_TABLE_WRITERS = ("to_csv", "savetxt", "csv.writer", "DictWriter")
+_DATA_WRITERS = {".json": ("json.dump", "to_json"), ".npy": ("np.save", "numpy.save"), ".npz": ("savez",)}
 
 _End = tuple[Path, Transfer]
 
@@ -98,6 +101,15 @@ class SavedFiles:
         places = map(Path, self._spelled(path, asker.path).places if path.exact else ())
         inside = (each for each in places if each.is_relative_to(self._project.settings.root))
         return next(filter(None, map(self._project.subfolders, inside)), [])
+
+    def respelt(self, path: str, asker: Program) -> str | None:
+        return self._project.respelt(path, asker.path)
+
+    def outline(self, path: str, asker: Program) -> str | None:
+        outline, name = self._project.outline(path, asker.path), PurePosixPath(path)
+        naming = set(self._project.mentioning(name.stem)) if outline else set()
+        words = _DATA_WRITERS.get(name.suffix, _TABLE_WRITERS) if naming else ()
+        return None if any(naming.intersection(self._project.mentioning(word)) for word in words) else outline
 
     def traffic(self, asker: Program) -> list[Traffic]:
         here = self._spelled(Text(""), asker.path)

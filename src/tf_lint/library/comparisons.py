@@ -29,7 +29,8 @@ COUNTING = (
 )  # fmt: skip
 """These flatten both sides, and so need as many labels as outputs."""
 _SPARSE_OP, _SIGMOID_OP = "sparse_softmax_cross_entropy_with_logits", "sigmoid_cross_entropy_with_logits"
-ON_LOGITS = {f"tensorflow.nn.{name}": name for name in (_SPARSE_OP, _SIGMOID_OP)}
+_SOFTMAX_OP = "softmax_cross_entropy_with_logits"
+ON_LOGITS = {f"tensorflow.nn.{name}": name for name in (_SPARSE_OP, _SIGMOID_OP, _SOFTMAX_OP)}
 """TensorFlow's own cross-entropies that mend no shape."""
 SPARSE = (SPARSE_CROSSENTROPY, _SPARSE_OP, "sparse_categorical_accuracy", "sparse_top_k_categorical_accuracy")
 """These take one class id for each row of scores."""
@@ -41,7 +42,11 @@ def compared(objective: str, labels: Shape, output: Shape, is_keras3: bool, is_a
     `is_aligned` says that Keras 3 calls it as a loss object. Its cross-entropy functions and metrics mend nothing.
     Elsewhere, whether a last axis of one is added or dropped depends on the release, so all the ways must fail.
     """
-    if objective in ON_LOGITS.values():
+    if objective == _SOFTMAX_OP and labels.rank and output.rank:
+        # It broadcasts, so ids pass where there are as many samples as classes.
+        is_ids = _one_hot(labels.sizes, output.sizes) is Outcome.RAISES and labels.at(0) != output.at(1)
+        return _raises_if(is_ids or _elementwise(labels.sizes[-1:], output.sizes[-1:]) is Outcome.RAISES)
+    if objective in (_SPARSE_OP, _SIGMOID_OP):
         is_known = labels.rank is not None and output.rank
         return _equal(labels.sizes, needed(objective, output).sizes) if is_known else Outcome.UNHARMED
     test = _test_of(objective, is_keras3)

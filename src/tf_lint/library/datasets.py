@@ -77,3 +77,7 @@ ENDLESS_SOURCES = frozenset(
 )
 # These repeat for ever unless they are given `num_epochs`.
 REPEATING_LOADERS = (_CSV, _FEATURES)
+
+
+# Keras's loaders put these on the dataset that they return.
+LOADED_ATTRIBUTES = frozenset({"class_names", "file_paths"})

@@ -67,7 +67,7 @@ def kinds_of(value: object) -> tuple[Kind, ...]:
             return (_INTEGERS.get(value, Kind.INT_ABOVE_ONE if value > 0 else Kind.INT_BELOW_MINUS_ONE),)
         case float():
             return _kinds_of_float(value)
-        case str() if any(map(str.isalpha, value)) and not _is_number(value):
+        case str() if any(map(str.isalpha, value)) and not is_number_text(value):
             return (Kind.STRING,)
         case [_, *_] if all(type(item) in (int, float) for item in value):
             return (Kind.NUMBERS, LENGTHS[len(value)]) if len(value) in LENGTHS else (Kind.NUMBERS,)
@@ -84,7 +84,7 @@ def _kinds_of_float(value: float) -> tuple[Kind, ...]:
     return Kind.FLOAT, Kind.FLOAT_ONE if value == 1 else Kind.FLOAT_ABOVE_ONE
 
 
-def _is_number(text: str) -> bool:
+def is_number_text(text: str) -> bool:
     try:
         float(text)
     except ValueError:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from tf_lint.library import table
 from tf_lint.library.externals import EXTERNALS
 from tf_lint.library.saving import Use
-from tf_lint.library.spellings import KERAS2_VERSION, SUPPORTED, Flavor
+from tf_lint.library.spellings import CURRENT, KERAS2_VERSION, SUPPORTED, Flavor
 from tf_lint.syntax.tree import Tree
 from tf_lint.trace.defaults import Defaults, Setting
 from tf_lint.trace.events import Call, Event
@@ -85,6 +85,12 @@ class Index(Protocol):
     def subfolders(self, path: Text, asker: Program) -> list[str]:
         """Returns the names of the folders in a folder of the project. It is empty if that is not on disk."""
 
+    def respelt(self, path: str, asker: Program) -> str | None:
+        """Returns the path on disk that a missing one misspells in one of its parts."""
+
+    def outline(self, path: str, asker: Program) -> str | None:
+        """Returns what `source/data_files.py` tells of a file in the project that no script there may write."""
+
     def traffic(self, asker: Program) -> Sequence[Traffic]:
         """Returns all reads and writes of models in the other scripts, nearest first. It reads the whole project."""
 
@@ -102,7 +108,8 @@ class Program(Trace, Fact):
         index: Index | None = None,
         followed: Collection[Setting] | None = (),
     ) -> None:
-        """`other_versions` gives those that the project allows beside the ones of its `keras_version`.
+        """`other_versions` gives those that the project allows beside the ones of its `keras_version`, or
+        `CURRENT` if it allows no older Keras 3.
 
         The `followed` settings have their defaults, and the others are unknown. None stands for all of them.
         """
@@ -124,7 +131,9 @@ class Program(Trace, Fact):
     def versions_of(self, flavor: Enum | None) -> frozenset[str]:
         """Returns the versions that the project allows of the Keras which a spelling asks for, or of TensorFlow."""
         is_keras2 = flavor is Flavor.KERAS2 or self.keras_version == 2
-        return self._other_versions() | ({KERAS2_VERSION} if is_keras2 else SUPPORTED)
+        if (others := self._other_versions()) == CURRENT:
+            return frozenset([KERAS2_VERSION]) if is_keras2 else CURRENT
+        return others | ({KERAS2_VERSION} if is_keras2 else SUPPORTED)
 
     def on_keras(self, version: int) -> Program:
         """Returns the same events as another Keras would see them. The interpreter does not run again."""

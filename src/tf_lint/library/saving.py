@@ -117,3 +117,6 @@ SHELL_CALLS = frozenset(
     {"os.popen", "os.system"}
     | {f"subprocess.{name}" for name in ("Popen", "call", "check_call", "check_output", "getoutput", "run")}
 )
+
+
+MODEL_COPIERS = (LOAD_MODEL, "keras.models.clone_model", "keras.models.model_from_json")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, zip_longest
 from pathlib import Path
 
-from tf_lint.library.sizes import BATCH, DYNAMIC, Size, as_int, as_size, common, differ, product, total
+from tf_lint.library.sizes import BATCH, DYNAMIC, Count, Size, as_int, as_size, common, differ, product, total
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Event
 
@@ -176,6 +176,8 @@ def concatenated(shapes: list[Shape], axis: int | None) -> Shape:
 def reshaped(shape: Shape, target: tuple[Size, ...], kept: int = 0) -> Shape:
     """Returns the shape with `target`, which may hold a -1, in place of all axes but the first `kept`."""
     head = (shape.batch,) * kept
+    # NumPy takes any negative size for the one that is left to it.
+    target = tuple(-1 if isinstance(size, int) and size < 0 else size for size in target)
     have, want = list(shape.sizes[kept:]), [size for size in target if size != -1]
     for name in [size for size in want if isinstance(size, str) and size != DYNAMIC]:
         if name in have:
@@ -188,6 +190,8 @@ def reshaped(shape: Shape, target: tuple[Size, ...], kept: int = 0) -> Shape:
         if not names and (held % asked if -1 in target else held != asked):
             raise MismatchError("reshape", shape, Shape((*head, *target)))
         rest = product([*names, None if held % asked else held // asked])
+        if len(names) == 1 and isinstance(names[0], Count) and held != asked and not names[0].offset:
+            rest = names[0].part(held / asked)
     return Shape((*head, *(rest if size == -1 else size for size in target)))
 
 

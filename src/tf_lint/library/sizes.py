@@ -61,6 +61,15 @@ class AtMost(str):
         return size
 
 
+class Batch(AtMost):
+    """The size of a dataset's batches, of which the last may be smaller. It equals `BATCH`."""
+
+    def __new__(cls, limit: int) -> Batch:
+        size = str.__new__(cls, BATCH)
+        size.limit = limit
+        return size
+
+
 def differ(first: Size, second: Size) -> bool:
     """Whether two sizes surely are not equal."""
     for one, other in ((first, second), (second, first)):

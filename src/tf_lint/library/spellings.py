@@ -9,6 +9,7 @@ ROOTS = frozenset({"tensorflow", "keras", "tf_keras"})
 KERAS2_VERSION = "tf_keras"
 """TensorFlow with `TF_USE_LEGACY_KERAS=1`, and `tf_keras` in the place of `keras`."""
 VERSIONS = ("2.22", "2.16", KERAS2_VERSION)
+CURRENT = frozenset(VERSIONS[:1])
 SUPPORTED = frozenset(VERSIONS) - {KERAS2_VERSION}
 OLDER_VERSION = "older"
 """Any release before those that the tables describe."""

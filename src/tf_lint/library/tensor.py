@@ -130,7 +130,7 @@ class Tensor:
     ids: Ids | None = None
     holder: Holder | None = None
     columns: tuple[str, ...] | None = None
-    """The names of a frame's columns."""
+    """The names of a frame's columns. Where its width is unknown, it may lack some of them."""
     kind: TensorKind | None = field(default=None, compare=False)
     """It follows from the library that is called, so the model of a call need not say it."""
 

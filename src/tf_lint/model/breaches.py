@@ -10,11 +10,11 @@ from typing import ClassVar
 
 from tf_lint.core.edits import Fix
 from tf_lint.core.spans import Site, Spanned
+from tf_lint.core.spelling import closest, misspelt
 from tf_lint.core.violations import Violation
 from tf_lint.library.program import Fact, Program
 from tf_lint.library.spellings import OLDER_VERSION, Flavor
 from tf_lint.model.guesses import is_version_guarded
-from tf_lint.model.spelling import closest, misspelt
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Event

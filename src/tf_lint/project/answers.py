@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from tf_lint.core.spelling import misspelt
 from tf_lint.project.census import Census
 from tf_lint.project.ledger import path_of
 from tf_lint.project.lookup import Lookup
 from tf_lint.project.snapshot import Snapshot, digest_of
+from tf_lint.source.data_files import outline_of
 
 Question = tuple[str, str, str]
 """Its kind, the path that it is about, and a name or a level."""
@@ -76,6 +78,11 @@ class Oracle:
             return self.census.digest_around(path)
         if kind == "subfolders":
             return "/".join(self._snapshot.subfolders(path))
+        if kind == "outline":
+            return outline_of(path)
+        if kind == "spelling":
+            names = self._snapshot.names_in(path)
+            return argument if argument in names else misspelt(argument, names)
         if kind == "file-name":
             mark, *words = argument.split()
             return digest_of(os.fsencode("\0".join(map(str, self.census.naming_file(path, mark, words)))))

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -89,19 +89,45 @@ class Project:
         return None
 
     def settings_file(self, name: str, script: Path) -> Source | None:
-        root = self.settings.root
-        for folder in (each for each in script.parents if each.is_relative_to(root) or each == script.parent):
-            path = Path(os.path.normpath(folder / name.replace("\\", "/")))
-            if "\0" in name or not any(
-                Path(os.path.realpath(path)).is_relative_to(each.resolve()) for each in (root, script.parent)
-            ):
-                continue
+        for path in self._inside(name, script):
             self.depend_on(path)
             with contextlib.suppress(UnreadableError):
                 data = self._snapshot.content(path)
                 text = data.text if isinstance(data, Source) else data.decode("utf-8-sig", "replace")
                 return Source(path, Kind.DEPENDENCIES, text, text) if len(text) <= MAX_SETTINGS_SIZE else None
         return None
+
+    def outline(self, name: str, script: Path) -> str | None:
+        """Returns the outline of a file of data that a script names. `answers` then covers it."""
+        return next(
+            filter(None, (self._answer(("outline", str(path), "")) for path in self._inside(name, script))), None
+        )
+
+    def respelt(self, name: str, script: Path) -> str | None:
+        """Returns the relative path on disk that this one misspells in one part, unless it is there itself."""
+        parts, found = name.split("/"), []
+        for folder in self._starts(script):
+            spelt: list[str] = []
+            for part in parts:
+                if not (near := self._answer(("spelling", str(folder.joinpath(*spelt)), part))):
+                    break
+                spelt.append(near)
+            else:
+                found.append(spelt)
+        near_ones = (each for each in found if sum(map(str.__ne__, each, parts)) == 1)
+        return None if parts in found else next(map("/".join, near_ones), None)
+
+    def _starts(self, script: Path) -> Iterator[Path]:
+        """Yields the folders that a script may be started in."""
+        return (each for each in script.parents if each.is_relative_to(self.settings.root) or each == script.parent)
+
+    def _inside(self, name: str, script: Path) -> Iterator[Path]:
+        """Yields where a path may lead, as long as no `..` or link takes it out of the project."""
+        for folder in () if "\0" in name else self._starts(script):
+            path = Path(os.path.normpath(folder / name.replace("\\", "/")))
+            tops = (self.settings.root, script.parent)
+            if any(Path(os.path.realpath(path)).is_relative_to(each.resolve()) for each in tops):
+                yield path
 
     def census_around(self, module: Path) -> Census | None:
         """Returns the project's files, or None if too many. `answers` then covers those that may import the module."""
@@ -186,9 +212,12 @@ class Project:
         finally:
             (self.depend_on_code if is_imported and path not in self._avoid else self.depend_on)(path)
 
-    def _ask(self, question: Question) -> Path | None:
+    def _answer(self, question: Question) -> str | None:
         answer = self.answers[question] = self._oracle.answer(question)
-        return None if answer is None else path_of(answer)
+        return answer
+
+    def _ask(self, question: Question) -> Path | None:
+        return None if (answer := self._answer(question)) is None else path_of(answer)
 
 
 def _if_whole(tree: Tree) -> Tree | None:

@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tf_lint.source.bare_code import bare_code
@@ -66,6 +66,9 @@ class Snapshot:
 
     def has_folder(self, folder: Path, name: str) -> bool:
         return self._listing(folder).get(name) is True
+
+    def names_in(self, folder: Path) -> Collection[str]:
+        return self._listing(folder).keys()
 
     def subfolders(self, folder: Path) -> list[str]:
         return sorted(name for name, is_folder in self._listing(folder).items() if is_folder)

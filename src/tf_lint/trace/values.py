@@ -97,6 +97,8 @@ class Sequence(Value):
     is_exact: bool = True
     fields: tuple[str, ...] = ()
     """Those of a named tuple."""
+    passes: tuple[Loop, ...] = ()
+    """The nested loops on each of whose passes it gained its one item, if it has no other."""
 
 
 @dataclass(frozen=True, eq=False)

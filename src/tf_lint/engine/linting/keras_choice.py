@@ -10,7 +10,7 @@ from tf_lint.core.test_files import is_test_file
 from tf_lint.index.observers import Observers
 from tf_lint.index.saved import SavedFiles
 from tf_lint.library.program import Program
-from tf_lint.library.spellings import KERAS2_VERSION, OLDER_VERSION, VERSIONS
+from tf_lint.library.spellings import CURRENT, KERAS2_VERSION, OLDER_VERSION, VERSIONS
 from tf_lint.model.apis.dependencies import own_pins
 from tf_lint.model.apis.legacy import SWITCH, needs_switch
 from tf_lint.project.project import Project
@@ -51,6 +51,8 @@ class KerasChoice:
     def _other_versions(self) -> frozenset[str]:
         """`tf_keras` stands for the last releases of Keras 2, but not for those long before it."""
         evidence = self.assumed.evidence
+        if self.assumed.version == 3 and evidence is Evidence.PIN and self.pins.is_current:
+            return CURRENT
         if self.assumed.version == 3:
             return frozenset([KERAS2_VERSION] if evidence is Evidence.RANGE else [])
         is_undated = self.pins.tensorflow_limit is None and evidence in (Evidence.PIN, Evidence.KERNEL)

@@ -12,6 +12,7 @@ from tf_lint.library.calls import (  # noqa: F401
     layers,
     layouts,
     loaders,
+    losses,
     merging,
     operators,
     ops,
@@ -21,6 +22,7 @@ from tf_lint.library.calls import (  # noqa: F401
     sequences,
     spatial,
     stacking,
+    stored,
     streams,
     texts,
 )  # fmt: skip

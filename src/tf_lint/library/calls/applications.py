@@ -3,10 +3,12 @@
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.inputs import batched, entered, needs_sizes
 from tf_lint.library.registry import models
-from tf_lint.library.shapes import Shape, as_shape
-from tf_lint.library.tensor import ANY, Tensor
+from tf_lint.library.shapes import Shape, as_shape, refusal
+from tf_lint.library.sizes import as_int
+from tf_lint.library.tensor import ANY, Output, Tensor
 
 APPLICATION = "keras.applications"
+_SMALLEST = 32
 
 
 @models(APPLICATION)
@@ -24,3 +26,11 @@ def application(model: Arguments, x: Tensor) -> Tensor:
     if pooling is None:
         return Tensor(Shape((x.shape.batch, None, None, None)))
     return Tensor(Shape((x.shape.batch, None))) if pooling in ("avg", "max") else ANY
+
+
+def need_image_size(model: Arguments) -> Output:
+    """Raises MismatchError if the model is made for images that are too small. Another size may be the channels'."""
+    sample = as_shape(model.plain("input_shape"))
+    if sample.rank == 3 and any(4 < (as_int(size) or 0) < _SMALLEST for size in sample.sizes[:2]):
+        raise refusal(f"input_shape >= ({_SMALLEST}, {_SMALLEST})", sample)
+    return Output()

@@ -5,8 +5,9 @@ from dataclasses import replace
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, narrowed, refusal
-from tf_lint.library.sizes import Count, as_int, compute, differ
-from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Meaning, Tensor, TensorKind, mapped
+from tf_lint.library.sizes import Count, as_int, compute
+from tf_lint.library.spellings import CURRENT
+from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Meaning, Tensor, TensorKind, mapped, single
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.values import Const, Instance, Sequence, Value
 
@@ -24,9 +25,10 @@ def full(call: Arguments) -> Tensor:
 
 
 @models_op(*op_names("zeros_like ones_like", "zeros_like ones_like", "zeros_like ones_like"))
-@models(*array_names("zeros_like ones_like empty_like", ""))
+@models(*array_names("zeros_like ones_like empty_like full_like", ""), *op_names("", "full_like"))
 def filled_alike(call: Arguments, x: Array) -> Tensor:
-    dtype = call.keeps(x.dtype) if call.call.lacks("dtype", 1) else call.dtype(1)
+    position = 2 if call.kind == "full_like" else 1
+    dtype = call.keeps(_written(call, x).dtype) if call.call.lacks("dtype", position) else call.dtype(position)
     return Tensor(UNKNOWN if call.value("shape") else x.shape, dtype=dtype)
 
 
@@ -71,12 +73,24 @@ def linspace(call: Arguments) -> Tensor:
     *op_names("constant convert_to_tensor", "array convert_to_tensor convert_to_numpy", "constant"),
 )
 def packed(call: Arguments, x: Array) -> Tensor:
+    _need_even_rows(call)
     x = _written(call, x)
     if call.value("shape") or call.value("ndmin"):
         x = x.rearranged(call.stated_shape(2, "shape") if call.value("shape") else UNKNOWN)
     if call.kind in _TYPES.split():
         return _converted(x, call.gives(call.kind))
     return _cast(call, x, 1)
+
+
+def _need_even_rows(call: Arguments) -> None:
+    """Raises MismatchError if a list's items differ in shape. NumPy before 1.24 made an array of objects of them."""
+    value = call.find(0)
+    parts = call.parts if isinstance(value, Sequence) and value.is_exact and call.kind != "copy" else None
+    shapes = [x.shape for x in parts or () if x.shape.rank is not None]
+    for other in (each for each in shapes if each.differs_from(shapes[0])):
+        is_current = call.program.versions_of(None) == CURRENT
+        if call.library == "tensorflow" or call.dtype(1) or (is_current and call.call.lacks("dtype", 1)):
+            raise refusal(f"[{shapes[0]}, {shapes[0]}]", f"[{shapes[0]}, {other}]")
 
 
 def _written(call: Arguments, x: Tensor) -> Tensor:
@@ -114,8 +128,7 @@ def variable(call: Arguments, x: Array) -> Tensor:
 def assign(call: Arguments, x: Tensor) -> Tensor:
     """A variable broadcasts nothing."""
     given = call.array(1, "value", "delta").shape
-    is_known = None not in (given.rank, x.shape.rank)
-    if is_known and (given.rank != x.shape.rank or any(map(differ, given.sizes, x.shape.sizes))):
+    if given.differs_from(x.shape):
         raise MismatchError("op-assign", given, x.shape)
     return ANY
 
@@ -170,6 +183,7 @@ def with_stated_shape(x: Tensor, sizes: object) -> Tensor:
 
 
 @models("builtins.len", "builtins.int", "builtins.float", "random.randint", "random.randrange", "random.random")
+@models("builtins.ord", ".index", "random.uniform", *op_names("size rank nn.l2_loss linalg.global_norm"))
 def number(call: Arguments) -> Tensor:
     return Tensor(Shape(()))
 
@@ -178,6 +192,12 @@ def number(call: Arguments) -> Tensor:
 def next_element(call: Arguments) -> Data:
     stream = call.find(0)
     return call.evaluator.element(stream) if stream and not call.find(1) else ANY
+
+
+@models("tensorflow.GradientTape.gradient")
+def gradient(call: Arguments) -> Tensor:
+    source = single(call.data("sources"))
+    return Tensor(source.shape, dtype=source.dtype, kind=TensorKind.TENSOR) if source.shape.rank else ANY
 
 
 @models("keras.Model.predict", "keras.Model.predict_on_batch")

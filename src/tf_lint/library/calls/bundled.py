@@ -64,7 +64,10 @@ def texts(call: Arguments) -> Data:
     ids = Ids(0, words - 1, call.call, is_reached=words <= _FEWEST_WORDS) if words else None
     lengths = _lengths(call, 25_000, 25_000) if is_imdb else _lengths(call, 8982, 2246)
     return tuple(
-        (Tensor(Shape((rows,)), ids=ids, holder="ragged"), _labels(call, Shape((rows,)), 2 if is_imdb else 46))
+        (
+            Tensor(Shape((rows,)), None, call.gives("object"), ids, "ragged"),
+            _labels(call, Shape((rows,)), 2 if is_imdb else 46),
+        )
         for rows in lengths
     )
 
@@ -85,7 +88,7 @@ def table(call: Arguments) -> Data:
         return ANY
     x = Tensor(Shape((rows, columns)), dtype=call.gives("float64"), holder="frame" if is_frame else None)
     y = _labels(call, Shape((rows,)), classes)
-    y = replace(y, ids=y.ids and replace(y.ids, is_sorted=True), holder=x.holder)
+    y = replace(y, ids=y.ids and replace(y.ids, is_sorted=call.kind != "load_digits"), holder=x.holder)
     images = {"images": Tensor(Shape((rows, 8, 8)), dtype=x.dtype)} if call.kind == "load_digits" else {}
     names = {"target_names": Tensor(Shape((classes,)))} if classes else {}
     return (x, y) if is_pair else {"data": x, "target": y, **images, **names}

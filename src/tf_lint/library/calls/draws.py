@@ -1,16 +1,22 @@
 """Random arrays and tensors."""
 
 from dataclasses import replace
+from functools import reduce
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.registry import models
-from tf_lint.library.shapes import UNKNOWN, Shape, refusal
+from tf_lint.library.registry import Array, models
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, broadcast, refusal
 from tf_lint.library.sizes import as_int, as_size, product
 from tf_lint.library.tensor import ANY, Ids, Tensor
 from tf_lint.trace.lineage import is_from
 
 # Where each of NumPy's distributions takes its size.
-_SIZE_AT = {"random": 0, "random_sample": 0, "standard_normal": 0, "normal": 2, "uniform": 2, "exponential": 1}
+_SIZE_AT = {
+    **dict.fromkeys(("random", "random_sample", "standard_normal"), 0),
+    **dict.fromkeys(("exponential", "poisson"), 1),
+    **dict.fromkeys(("beta", "binomial", "gamma", "laplace", "lognormal", "normal", "uniform"), 2),
+}
+_COUNTING = ("binomial", "poisson")
 # With this many draws for each, the highest id nearly always comes up.
 _DRAWS_PER_ID = 3
 
@@ -29,8 +35,8 @@ def _size(call: Arguments, position: int) -> Shape:
     position += call.is_method
     if call.option(position, "size") is not None:
         return call.stated_shape(position, "size")
-    is_one = all(call.evaluator.array(each).shape.rank == 0 for each in call.call.values)
-    return Shape(()) if is_one else UNKNOWN
+    shapes = (call.evaluator.array(each).shape for each in call.call.values)
+    return reduce(broadcast, shapes, Shape(())) if call.call.is_whole else UNKNOWN
 
 
 @models(
@@ -43,11 +49,27 @@ def drawn_tensor(call: Arguments) -> Tensor:
     return Tensor(shape, call.means("quantities" if dtype else None), dtype)
 
 
+@models("keras.random.randint")
+def drawn_id_tensor(call: Arguments) -> Tensor:
+    shape = call.stated_shape(0, "shape")
+    return Tensor(shape, dtype=call.dtype(3, default="int32"), ids=_below(call, call.plain(1), call.plain(2), shape))
+
+
+@models("tensorflow.random.categorical", "keras.random.categorical")
+def drawn_classes(call: Arguments, logits: Array) -> Tensor:
+    if call.library == "tensorflow" and logits.shape.rank not in (None, 2):
+        raise MismatchError("op-rank", logits.shape, Shape(("N", "C")))
+    return Tensor(Shape((logits.shape.at(0), call.size("num_samples"))) if logits.shape.rank == 2 else UNKNOWN)
+
+
 @models(*_drawn(*_SIZE_AT))
 def drawn_array(call: Arguments) -> Tensor:
     if not _is_numpy(call):
         return ANY
-    return Tensor(_size(call, _SIZE_AT[call.kind]), call.means("quantities"), call.dtype(default="float64"))
+    shape = _size(call, _SIZE_AT[call.kind])
+    if call.kind in _COUNTING:
+        return Tensor(shape, dtype=call.gives("int64" if shape.rank else None))
+    return Tensor(shape, call.means("quantities"), call.dtype(default="float64"))
 
 
 @models(*_drawn("rand", "randn"))
@@ -95,4 +117,5 @@ def _below(call: Arguments, low: object, high: object, shape: Shape) -> Ids | No
     if lowest is None or limit is None or lowest >= limit:
         return None
     are_few = not shape.is_open and draws is not None and draws < _DRAWS_PER_ID * (limit - lowest)
-    return Ids(lowest, limit - 1, call.call, is_reached=not are_few)
+    is_repeated = any(place.is_repeated for place in call.call.place.outward())
+    return Ids(lowest, limit - 1, call.call, is_reached=not are_few or is_repeated)

@@ -1,14 +1,17 @@
-"""Tables: pandas's frames and series, and NumPy's readers of text."""
+"""Tables: pandas's frames and series."""
 
 from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.indexing import Window, picked, sliced
 from tf_lint.library.registry import models
-from tf_lint.library.shapes import UNKNOWN, Shape, refusal
-from tf_lint.library.sizes import Count, Size, as_int
-from tf_lint.library.tensor import ANY, Tensor, TensorKind, either
+from tf_lint.library.shapes import MismatchError, Shape, refusal, shared_length
+from tf_lint.library.sizes import Count, Size
+from tf_lint.library.tensor import ANY, Tensor, TensorKind, either, single
 from tf_lint.trace.references import mentions
+
+NO_COLUMN = "column"
+"""The kind of mismatch that unknown-key reports."""
 
 _SAME = "abs bfill clip ffill fillna interpolate replace round shift diff pct_change"
 _FEWER_ROWS = "drop_duplicates dropna head query sample tail"
@@ -43,9 +46,18 @@ def selected(x: Tensor, key: object) -> Tensor:
         )
     if x.shape.rank == 1:
         return ANY
+    need_columns(x, key if isinstance(key, tuple) else (key,) if type(key) is str else ())
     if names := names_in(key):
         return _from(x, frame(rows, names))
     return _from(x, series(rows)) if type(key) is str and x.shape.rank == 2 else ANY
+
+
+def need_columns(x: Tensor, names: tuple[object, ...]) -> None:
+    """Raises MismatchError if a frame surely lacks one of them. A date may pick rows, and a flag is part of a mask."""
+    for name in names if x.columns else ():
+        is_label = (type(name) is str and not name[:1].isdigit()) or type(name) is int
+        if is_label and name not in (x.columns or ()):
+            raise MismatchError(NO_COLUMN, x.shape, details={"name": name})
 
 
 def _from(whole: Tensor, part: Tensor) -> Tensor:
@@ -81,15 +93,6 @@ def located(x: Tensor, parts: tuple[object, ...], by_label: bool) -> Tensor:
 
 def _with_rows(x: Tensor, rows: Size) -> Tensor:
     return x.thinned.with_shape(x.shape.with_first(rows))
-
-
-@models(*(f"pandas.read_{name}" for name in ("csv", "table", "excel", "parquet", "feather")))
-def read_table(call: Arguments) -> Tensor:
-    if any(map(call.value, ("chunksize", "iterator", "squeeze", "sheet_name"))) or not call.call.is_whole:
-        return ANY
-    used, is_indexed = call.plain("usecols"), call.value("index_col") or call.value("parse_dates")
-    columns = (len(used) if isinstance(used, tuple) else None) if used is not None else names_in(call.plain("names"))
-    return frame(Count(call.call), None if is_indexed else columns)
 
 
 @models("pandas.DataFrame")
@@ -140,8 +143,10 @@ def drop(call: Arguments, x: Tensor) -> Tensor:
         return _with_rows(x, Count(call.call)) if axis in (0, "index") else frame(None, None)
     gone = call.option(1, "columns", "labels")
     names = names_in(gone if isinstance(gone, tuple) else (gone,))
+    need_columns(x, names if names and not call.value("errors") else ())
     kept = tuple(each for each in x.columns if each not in names) if x.columns and names else None
-    return frame(None if call.value("index") else x.shape.at(0), kept)
+    rows = None if call.value("index") else x.shape.at(0)
+    return frame(rows, kept) if x.shape.at(1) else replace(frame(rows, None), columns=kept)
 
 
 def _has_numbered_rows(call: Arguments) -> bool:
@@ -155,6 +160,7 @@ def _has_numbered_rows(call: Arguments) -> bool:
 
 @models("frame.pop")
 def pop(call: Arguments, x: Tensor) -> Tensor:
+    need_columns(x, (call.option(1, "item"),))
     return series(x.shape.at(0)) if x.shape.rank == 2 else ANY
 
 
@@ -167,12 +173,38 @@ def same_table(call: Arguments, x: Tensor) -> Tensor:
 def fewer_rows(call: Arguments, x: Tensor) -> Tensor:
     if call.value("inplace") or call.value("axis") or (call.kind == "dropna" and call.call.positional):
         return ANY
+    count, share = call.option(1, "n"), call.plain("frac")
+    if call.kind == "sample" and isinstance(count, float) and count % 1:
+        raise refusal(f"frac={count}", count)
+    if (
+        call.kind == "sample"
+        and isinstance(share, int | float)
+        and (share < 0 or (share > 1 and not call.value("replace")))
+    ):
+        raise refusal("0 <= frac <= 1", f"frac={share}")
     return _with_rows(x, x.shape.at(0) if call.plain("frac") == 1 else Count(call.call))
 
 
 @models("frame.reset_index")
 def reset_index(call: Arguments, x: Tensor) -> Tensor:
     return ANY if call.value("inplace") else x if call.flag("drop") else frame(x.shape.at(0), None)
+
+
+@models("frame.assign")
+def assign(call: Arguments, x: Tensor) -> Tensor:
+    names = [each.keyword or "" for each in call.call.arguments]
+    shared_length(
+        [
+            x.shape,
+            *(
+                each.shape
+                for each in (single(call.data(name)) for name in names)
+                if not each.holder and each.shape.rank
+            ),
+        ]
+    )
+    is_known = x.columns and x.shape.at(1) and call.call.is_whole
+    return frame(x.shape.at(0), tuple(dict.fromkeys((*(x.columns or ()), *names))) if is_known else None)
 
 
 @models("frame.map")
@@ -187,19 +219,3 @@ def statistic(call: Arguments, x: Tensor) -> Tensor:
     axis = call.option(1, "axis", default=0)
     is_known = x.shape.rank == 2 and axis in (0, 1) and not call.value("numeric_only")
     return series(x.shape.at(1 if axis == 0 else 0)) if is_known else ANY
-
-
-@models("numpy.loadtxt", "numpy.genfromtxt")
-def read_text(call: Arguments) -> Tensor:
-    """A file with one column gives a vector, so only a second index shows that there are two axes."""
-    used, dtype = call.plain("usecols"), call.dtype(1, default="float64")
-    if (
-        any(map(call.value, ("unpack", "names", "ndmin")))
-        or dtype is None
-        or (call.value("dtype") and call.call.lacks("dtype"))
-    ):
-        return ANY
-    if isinstance(used, tuple) or as_int(used) is not None:
-        width = (len(used),) if isinstance(used, tuple) and len(used) > 1 else ()
-        return Tensor(Shape((Count(call.call), *width)), dtype=dtype)
-    return Tensor(UNKNOWN.stacked(Count(call.call)), dtype=dtype, holder="text")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, models, op_names
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, is_known_slice, refusal
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, is_known_slice, refusal
 from tf_lint.library.sizes import AtMost, Count, Size, as_int, differ
 from tf_lint.library.tensor import ANY, Ids, Tensor
 
@@ -24,13 +24,14 @@ def picked(x: Tensor, parts: tuple[object, ...]) -> Tensor:
     """Returns `x[parts]`. Each is a plain value, a `Window`, or the `Tensor` of an index. Raises MismatchError."""
     if x.holder in ("picture", "sparse", "window") or (x.holder == "list" and len(parts) > 1):
         return ANY
-    if x.holder == "text" and len(parts) == 2 and None not in parts and ... not in parts:
+    if x.holder == "text" and len(parts) > 1 and None not in parts and ... not in parts:
         x = replace(x, shape=Shape((x.shape.first, None), source=x.shape.source), holder=None)
     elif x.holder == "ragged" and not (len(parts) == 1 and isinstance(parts[0], slice)):
         return ANY
     for part in parts if x.kind and x.holder is None and x.shape.rank else ():
         if isinstance(part, Tensor) and part.dtype and part.dtype.is_float and part.shape.at(0) != 0:
             raise refusal("int | bool", part.dtype.name)
+    _need_ids_within(x, parts)
     shape = _indexed(x, parts)
     if shape.rank == 0 and x.may_nest:
         return ANY
@@ -59,6 +60,14 @@ def need_room(target: Shape, value: Shape) -> None:
             raise MismatchError("op-store", value, target)
 
 
+def _need_ids_within(x: Tensor, parts: tuple[object, ...]) -> None:
+    """Raises MismatchError if an array of ids reaches beyond its axis. A loop over single ones may end in time."""
+    for axis, part in enumerate(() if x.shape.is_open or None in parts or ... in parts else parts):
+        ids, size = part.ids if isinstance(part, Tensor) and part.shape.rank else None, as_int(x.shape.at(axis))
+        if ids and ids.is_reached and size is not None and ids.highest >= size:
+            raise MismatchError("op-index", x.shape, details={"index": ids.highest, "axis": axis})
+
+
 def _ids_in(x: Tensor, parts: tuple[object, ...], shape: Shape) -> Ids | None:
     """Picking by a mask is how classes are left out, so only plain slices still reach both ends."""
     if x.ids is None or all(part in (None, ..., _WHOLE) for part in parts):
@@ -75,6 +84,8 @@ def _indexed(x: Tensor, parts: tuple[object, ...]) -> Shape:
         isinstance(part, Tensor | Window | slice | Count) or as_int(part) is not None or part in (None, ...)
         for part in parts
     )
+    if is_understood and len(parts) == len(arrays) == 1 and shape.rank and _is_grid_of_ids(arrays[0]):
+        return Shape((*arrays[0].shape.sizes, *shape.sizes[1:]))
     if not is_understood or parts.count(...) > 1 or len(arrays) > 1 or any(each.shape.rank != 1 for each in arrays):
         return UNKNOWN
     # NumPy moves the axis of an array to the front when a number stands apart from it.
@@ -100,6 +111,10 @@ def _indexed(x: Tensor, parts: tuple[object, ...]) -> Shape:
             raise MismatchError("op-index", shape, details={"index": part, "axis": axis})
         sizes += _left_of(size, _WHOLE if part is None else part, is_column=axis > 0 and not x.is_tensor)
     return Shape(tuple(sizes), source=shape.source)
+
+
+def _is_grid_of_ids(index: Tensor) -> bool:
+    return (index.shape.rank or 0) > 1 and index.dtype is not None and "int" in index.dtype.name
 
 
 def _indexed_openly(shape: Shape, parts: tuple[object, ...]) -> Shape:
@@ -143,20 +158,37 @@ def sliced(size: Size, part: slice, is_column: bool = False) -> Size:
     return None if width <= 0 else 1 if width == 1 else AtMost(width) if is_column else None
 
 
-@models(*op_names("gather", "take"), "numpy.take")
+@models(*op_names("gather nn.embedding_lookup", "take"), "numpy.take")
 def gather(op: Arguments, x: Array) -> Tensor:
     places, axis = op.array(1).shape, op.plain("axis")
-    is_first = axis == 0 or (axis is None and op.kind == "gather")
+    is_first = axis == 0 or (axis is None and op.kind != "take")
     if not is_first or places.is_open or x.shape.is_open or op.value("batch_dims") or op.value(2):
         return ANY
     return Tensor(Shape((*places.sizes, *x.shape.sizes[1:])), dtype=op.keeps(x.dtype))
 
 
+@models("tensorflow.slice", "keras.ops.slice")
+def cut(op: Arguments, x: Array) -> Tensor:
+    sizes = as_shape(op.plain(2))
+    if None not in (sizes.rank, x.shape.rank) and sizes.rank != x.shape.rank:
+        raise MismatchError("op-indices", x.shape, details={"count": sizes.rank})
+    known = replace(sizes, sizes=tuple(None if size == -1 else size for size in sizes.sizes))
+    return Tensor(known, x.holding("pixels"), op.keeps(x.dtype))
+
+
+@models("tensorflow.boolean_mask")
+def masked(op: Arguments, x: Array) -> Tensor:
+    mask = op.array(1).shape
+    if not (mask.rank and x.shape.rank) or op.find(2, "axis"):
+        return ANY
+    return Tensor(Shape((None, *x.shape.sizes[mask.rank :])), dtype=x.dtype)
+
+
 def row_of(x: Tensor) -> Tensor:
     """Returns what stands for each of its samples in turn."""
-    return Tensor(
-        x.shape.row if x.shape.rank != 0 and x.holder != "ragged" else UNKNOWN, x.content, x.dtype, x.ids, kind=x.kind
-    )
+    if x.holder == "ragged":
+        return Tensor(Shape((None,)), x.content, ids=x.ids, holder="list")
+    return Tensor(x.shape.row if x.shape.rank != 0 else UNKNOWN, x.content, x.dtype, x.ids, kind=x.kind)
 
 
 def item_in(x: Tensor) -> Tensor:

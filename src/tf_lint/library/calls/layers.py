@@ -6,9 +6,14 @@ from tf_lint.library.layers import RANDOM
 from tf_lint.library.registry import layer_names, models
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, axes_in, reshaped
 from tf_lint.library.sizes import BATCH, as_int, count, product
-from tf_lint.library.tensor import Tensor, single
+from tf_lint.library.tensor import Data, Tensor, single
 
-_SAME_SHAPE = ("ActivityRegularization", "ELU", "LeakyReLU", "Masking", "ReLU", "ThresholdedReLU", "UnitNormalization")
+_SAME_SHAPE = (
+    "ActivityRegularization", "AutoContrast", "ELU", "Equalization", "LeakyReLU", "Masking", "RandAugment",
+    "RandomColorJitter", "RandomErasing", "RandomGaussianBlur", "RandomGrayscale", "RandomHue", "RandomInvert",
+    "RandomPerspective", "RandomSaturation", "RandomSharpness", "RandomShear", "ReLU", "Solarization",
+    "ThresholdedReLU", "UnitNormalization",
+)  # fmt: skip
 _MOVING = layer_names("RandomFlip", "RandomRotation", "RandomTranslation", "RandomZoom")
 
 
@@ -19,13 +24,13 @@ def dense(layer: Arguments, x: Tensor) -> Tensor:
     features, units = x.shape.at(-1), layer.size("units")
     kernel = (features, units)
     layer.has_weights(count(kernel, (layer.weight("use_bias"), units)), features, kernel)
-    return Tensor(x.shape.with_last(units), layer.projected)
+    return Tensor(x.shape.with_last(None if layer.activation("activation") == "glu" else units), layer.projected)
 
 
 @models("keras.layers.Activation")
 def activation(layer: Arguments, x: Tensor) -> Tensor:
     name = layer.activation("activation")
-    return x if name == "linear" else Tensor(x.shape, layer.content(name))
+    return x if name == "linear" else Tensor(x.shape.with_last(None) if name == "glu" else x.shape, layer.content(name))
 
 
 @models("keras.layers.Softmax")
@@ -45,6 +50,18 @@ def elementwise(layer: Arguments, x: Tensor) -> Tensor:
     if layer.kind == "ReLU" and not layer.call.arguments:
         return Tensor(x.shape, layer.content("relu"))
     return x.redrawn(x.shape) if layer.call.name in _MOVING else Tensor(x.shape)
+
+
+@models("keras.layers.RMSNormalization")
+def rms_normalization(layer: Arguments, x: Tensor) -> Tensor:
+    layer.has_weights(None)
+    return Tensor(x.shape, dtype=x.dtype)
+
+
+@models("keras.layers.SpectralNormalization")
+def spectral_normalization(layer: Arguments, given: Data) -> Data:
+    layer.has_weights(None)
+    return layer.apply("layer", given).data
 
 
 @models("keras.layers.PReLU")

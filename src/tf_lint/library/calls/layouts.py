@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.indexing import sliced
+from tf_lint.library.calls.indexing import need_room, sliced
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import MAX_RANK, UNKNOWN, MismatchError, Shape, as_shape, axes_in, refusal, reshaped
 from tf_lint.library.sizes import Count, as_int, product, total
-from tf_lint.library.tensor import ANY, Data, Tensor
+from tf_lint.library.tensor import ANY, Data, Tensor, single
 
 _MAX_PARTS = 64
 
@@ -111,6 +111,34 @@ def tile(op: Arguments, x: Array) -> Tensor:
     return _laid_out(op, x, Shape(tuple(map(product, zip(x.shape.sizes, times.sizes, strict=True)))))
 
 
+@models("numpy.broadcast_to", *op_names("broadcast_to", "broadcast_to"))
+def broadcast_to(op: Arguments, x: Array) -> Tensor:
+    target = op.stated_shape(1, "shape")
+    need_room(target, x.shape if x.shape.min_rank <= len(target.sizes) else UNKNOWN)
+    return _laid_out(op, x, target)
+
+
+@models("numpy.meshgrid", "tensorflow.meshgrid")
+def meshgrid(op: Arguments) -> Data:
+    shapes, order = [op.evaluator.array(each.value).shape for each in op.call.positional], op.plain("indexing", "xy")
+    if len(shapes) < 2 or not op.call.is_whole or op.value("sparse") or order not in ("xy", "ij"):
+        return ANY
+    first, second, *rest = (each.at(0) if each.rank == 1 else None for each in shapes)
+    return (Tensor(Shape((second, first, *rest) if order == "xy" else (first, second, *rest))),) * len(shapes)
+
+
+@models(*array_names("delete insert diff", ""))
+def resized_axis(op: Arguments, x: Array) -> Tensor:
+    axis = op.option(3 if op.kind == "insert" else 2, "axis", default=-1 if op.kind == "diff" else None)
+    if not (axes := axes_in(x.shape, as_int(axis))):
+        return Tensor(Shape((None,))) if axis is None else ANY
+    size = x.shape.at(axes[0])
+    is_one_fewer = not op.find(1, "n") if op.kind == "diff" else op.kind == "delete" and as_int(op.plain(1)) is not None
+    is_known = is_one_fewer and not (op.value("prepend") or op.value("append"))
+    left = None if not is_known else size.plus(-1) if isinstance(size, Count) else total((size, -1))
+    return Tensor(Shape((*x.shape.sizes[: axes[0]], left, *x.shape.sizes[axes[0] + 1 :])))
+
+
 @models(*array_names("repeat"), *op_names("repeat", "repeat"))
 def repeat(op: Arguments, x: Array) -> Tensor:
     sizes, axes = list(x.shape.sizes), axes_in(x.shape, as_int(op.option(2, "axis")))
@@ -161,6 +189,14 @@ def split(op: Arguments, x: Array) -> Data:
         return ANY
     shapes = (Shape((*sizes[: axes[0]], width, *sizes[axes[0] + 1 :])) if axes else UNKNOWN for width in widths)
     return tuple(Tensor(shape, x.holding("pixels") if axes == [0] else None, op.keeps(x.dtype)) for shape in shapes)
+
+
+@models("numpy.array_split")
+def split_unevenly(op: Arguments, x: Array) -> Data:
+    count, axes = as_int(op.option(1, "indices_or_sections")), axes_in(x.shape, op.option(2, "axis", default=0))
+    if not (axes and count and 0 < count <= _MAX_PARTS) or single(op.data(0)).holder:
+        return ANY
+    return (_laid_out(op, x, Shape((*x.shape.sizes[: axes[0]], None, *x.shape.sizes[axes[0] + 1 :]))).thinned,) * count
 
 
 @models(*op_names("unstack", "unstack"))

@@ -7,9 +7,10 @@ from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
 from tf_lint.library.calls.images import pixels, preprocessed, rescaled
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.pictures import CHANNELS, pair_of
+from tf_lint.library.calls.stored import CHANGING_FOLDERS
 from tf_lint.library.data_format import is_channels_first
 from tf_lint.library.registry import models_stream
-from tf_lint.library.shapes import MismatchError, Shape, shared_length
+from tf_lint.library.shapes import MismatchError, Shape, as_shape, refusal, shared_length
 from tf_lint.library.sizes import BATCH, Size, as_int
 from tf_lint.library.tensor import ANY, Data, Ids, Tensor, TensorKind, mapped
 from tf_lint.trace.references import mentions
@@ -24,10 +25,6 @@ _NORMALIZING = (
     "samplewise_std_normalization",
     "zca_whitening",
 )
-_CHANGING_FOLDERS = (
-    "chdir", "copytree", "extractall", "get_file", "makedirs", "mkdir", "move", "rename", "rmdir", "rmtree",
-    "subprocess", "system", "unpack_archive",
-)  # fmt: skip
 
 
 def _batched(call: Arguments, sample: Data) -> Data:
@@ -37,14 +34,16 @@ def _batched(call: Arguments, sample: Data) -> Data:
 
 
 def _image(call: Arguments, size: str, is_first: bool | None) -> Shape:
-    sizes, channels = pair_of(call.plain(size)), CHANNELS.get(call.plain("color_mode"))
+    if isinstance(given := call.plain(size), tuple) and len(given) < 2:
+        raise refusal(f"{size}=(height, width)", as_shape(given))
+    sizes, channels = pair_of(given), CHANNELS.get(call.plain("color_mode"))
     return Shape({True: (channels, *sizes), False: (*sizes, channels), None: (None,) * 3}[is_first])
 
 
 def _class_folders(call: Arguments) -> int | None:
     """Returns how many folders the directory has on disk, unless the program may change that."""
     program, directory = call.program, call.value("directory")
-    if not (program.index and directory) or mentions(program, *_CHANGING_FOLDERS):
+    if not (program.index and directory) or mentions(program, *CHANGING_FOLDERS):
         return None
     names = program.index.subfolders(text_of(directory), program)
     # Releases differ on hidden folders, and a lone folder is what is left of data that is kept elsewhere.

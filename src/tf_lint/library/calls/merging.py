@@ -45,6 +45,7 @@ def dot(layer: Arguments, inputs: list[Tensor]) -> Tensor:
     kept: list[Size] = []
     summed: list[Size] = []
     for shape, axis in zip((first, second), axes, strict=True):
+        axes_in(shape, axis)
         if shape.rank not in (2, 3) or axis is None or not 0 < abs(axis) < len(shape.sizes):
             return ANY
         summed.append(shape.at(axis))

@@ -20,6 +20,7 @@ OPERATORS = BROADCASTING | COMPARISONS | {"@", "&", "|", "~"}
 
 _PAIRS = "add subtract multiply divide maximum minimum"
 _SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "true_divide": "/", "pow": "**", "power": "**"}
+_LOGICAL = "logical_and logical_or"
 _TESTS = "equal not_equal less less_equal greater greater_equal"
 
 
@@ -46,6 +47,9 @@ def operated(sign: str, x: Tensor, y: Tensor, numbers: tuple[object, object], by
     if x.holder or y.holder:
         return _aligned(sign, x, y, numbers, by)
     if sign == "@":
+        for each in (x, y) if dtypes.is_strict(x) or dtypes.is_strict(y) else ():
+            if each.shape.rank in (0, 1) and kind is TensorKind.TENSOR:
+                raise MismatchError("op-rank", each.shape, Shape(("N", "M")))
         return Tensor(_product(x.shape, y.shape), x.holding("quantities"), dtypes.of_pair(x, y), kind=kind)
     if sign in ("==", "!="):
         # Between shapes that do not fit, these long gave False.
@@ -74,7 +78,8 @@ def _aligned(sign: str, x: Tensor, y: Tensor, numbers: tuple[object, object], by
     if frame.holder != "frame" or sign == "@" or other.shape.is_open or not is_alike:
         return Tensor(content=x.holding("quantities") if sign in "+-*/" else None)
     plain = operated(sign, replace(x, holder=None), replace(y, holder=None), numbers, by)
-    return replace(frame, content=plain.content, dtype=plain.dtype, ids=plain.ids)
+    columns = None if other.holder else frame.columns
+    return replace(frame, content=plain.content, dtype=plain.dtype, ids=plain.ids, columns=columns)
 
 
 def _truth(x: Tensor, y: Tensor) -> Dtype | None:
@@ -120,6 +125,9 @@ def matmul(op: Arguments, x: Array) -> Tensor:
     if None in flags or any(flags[2:]):
         return ANY
     y = op.array(1)
+    for each in (x, y) if op.library == "tensorflow" else ():
+        if each.shape.rank in (0, 1):
+            raise MismatchError("op-rank", each.shape, Shape(("N", "M")))
     first, second = (_turned(each.shape) if flag else each.shape for each, flag in zip((x, y), flags, strict=False))
     return Tensor(_product(first, second), dtype=_dtype_of(op, x, y))
 
@@ -143,11 +151,41 @@ def pairwise(op: Arguments, x: Array) -> Tensor:
     bare = (replace(each, dtype=None) for each in (x, y))
     result = operated(_SIGNS.get(op.kind, "max"), next(bare), next(bare), numbers, op.call)
     dtype = _dtype_of(op, x, y)
+    for each, number in zip((y, x), numbers, strict=True) if op.library == "tensorflow" else ():
+        if isinstance(number, float) and number % 1 and op.kind in _TESTS.split():
+            dtypes.with_number(each, number)  # It raises on a tensor of whole numbers.
     if op.kind in _TESTS.split():
         return Tensor(result.shape, dtype=op.gives("bool"))
     if isinstance(numbers[1], int | float) and x.dtype and x.dtype.is_float:
         dtype = x.dtype
     return replace(result, dtype=dtype if "divide" not in op.kind or (dtype and dtype.is_float) else None, kind=None)
+
+
+@models(
+    *array_names(f"{_LOGICAL} arctan2 floor_divide hypot mod", ""),
+    *op_names(f"{_LOGICAL} math.divide_no_nan math.floordiv math.floormod math.squared_difference nn.bias_add"),
+    *op_names("", f"{_LOGICAL} divide_no_nan floor_divide mod"),
+)
+def rarer_pairwise(op: Arguments) -> Tensor:
+    x, y = (single(op.data(position)) for position in (0, 1))
+    return ANY if x.holder or y.holder else Tensor(broadcast(op.array(0).shape, op.array(1).shape))
+
+
+@models("numpy.einsum", *op_names("einsum", "einsum"))
+def einsum(op: Arguments) -> Tensor:
+    equation, operands = op.option(0, "equation"), op.call.positional[1:]
+    terms, arrow, result = str(equation).replace(" ", "").partition("->")
+    if not arrow or "." in terms or terms.count(",") != len(operands) - 1:
+        return ANY
+    sizes: dict[str, Shape] = {}
+    for term, operand in zip(terms.split(","), operands, strict=True):
+        shape = op.evaluator.array(operand.value).shape
+        if shape.rank not in (None, len(term)):
+            raise MismatchError("op-indices", shape, details={"count": len(term)})
+        for at, letter in enumerate(term, -len(term)):
+            own = Shape((shape.at(at),), source=shape.source)
+            sizes[letter] = broadcast(sizes.get(letter, own), own)
+    return Tensor(Shape(tuple(sizes.get(letter, UNKNOWN).at(-1) for letter in result)))
 
 
 @models(*op_names("where", "where"), "numpy.where")

@@ -4,15 +4,23 @@ from dataclasses import replace
 
 from tf_lint.library import table
 from tf_lint.library.arguments import Arguments
+from tf_lint.library.dtypes import is_strict
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
-from tf_lint.library.shapes import UNKNOWN, Shape, axes_in, broadcast, refusal
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, broadcast, refusal
 from tf_lint.library.sizes import as_int
-from tf_lint.library.tensor import ANY, Ids, Tensor
+from tf_lint.library.tensor import ANY, Data, Ids, Tensor
 
 _MATH = "abs cos exp sin sqrt square tanh stop_gradient"
-_NUMPY_MATH = "abs absolute ceil cos exp floor log log10 log1p log2 nan_to_num rint round sign sin sqrt square tanh"
+_NUMPY_MATH = (
+    "abs absolute arccos arcsin arctan around ceil cos exp expm1 floor log log10 log1p log2 nan_to_num negative"
+    " reciprocal rint round sign sin sqrt square tan tanh"
+)
+_RARER_MATH = "ceil erf expm1 floor log1p negative reciprocal round rsqrt sign tan"
+_PREDICATES = "isnan isinf isfinite logical_not"
 _ACTIVATIONS = "elu gelu leaky_relu log_softmax relu relu6 selu silu softplus"
 _REDUCTIONS = "sum mean max min prod std"
+_WHOLE = ("bool", "int", "uint")
+_NEED_FLOATS = ("cos", "exp", "log", "sin", "sqrt", "tanh")
 # These give whole numbers for whole numbers.
 _EXACT = ("abs", "clip", "clip_by_value", "identity", "max", "min", "reduce_max", "reduce_min", "stop_gradient")
 
@@ -32,6 +40,58 @@ def reduction(op: Arguments, x: Array) -> Tensor:
         raise refusal("axis=(i, j)", f"axis={axis}")
     is_kept = op.library == "tensorflow" or op.kind in _EXACT or (x.dtype and x.dtype.is_float)
     return Tensor(_reduced(x.shape, axis, keeps), dtype=op.keeps(x.dtype) if is_kept else None, kind=op.kind_of(x))
+
+
+@models(
+    *array_names(
+        "all any average count_nonzero linalg.norm nanmax nanmean nanmin nanstd nansum percentile ptp quantile",
+        "all any",
+    ),
+    *op_names("reduce_all reduce_any reduce_logsumexp math.count_nonzero norm", "all any amax amin logsumexp norm"),
+)
+def rarer_reduction(op: Arguments, x: Array) -> Tensor:
+    position = 2 if op.kind in ("norm", "percentile", "quantile") else 1
+    keeps, is_many = op.flag("keepdims"), op.kind.endswith("ntile") and op.array(1, "q").shape.rank != 0
+    if keeps is None or is_many or op.value(position + 1) or op.value("returned") or (op.is_method and x.shape.is_open):
+        return ANY
+    return Tensor(_reduced(x.shape, op.option(position, "axis"), keeps), kind=op.kind_of(x))
+
+
+@models("tensorflow.nn.moments", "keras.ops.moments")
+def moments(op: Arguments, x: Array) -> Data:
+    keeps = op.flag("keepdims")
+    return (ANY if keeps is None else Tensor(_reduced(x.shape, op.plain("axes"), keeps)),) * 2
+
+
+@models(*array_names("cumsum cumprod argsort"), *op_names("cumsum math.cumprod argsort", "cumsum argsort sort"))
+def along_axis(op: Arguments, x: Array) -> Tensor:
+    axis = op.option(1, "axis", default=-1 if op.kind == "argsort" else None)
+    if as_int(axis) is None:
+        return (
+            Tensor(Shape((x.shape.at(0) if x.shape.rank == 1 else None,))) if axis is None and not op.is_method else ANY
+        )
+    axes_in(x.shape, axis)
+    return Tensor(x.shape if x.shape.rank else UNKNOWN, kind=op.kind_of(x))
+
+
+@models(*op_names("math.top_k", "top_k"))
+def top_k(op: Arguments, x: Array) -> Data:
+    count, width = as_int(op.plain("k")), as_int(x.shape.at(-1))
+    if count and width and count > width:
+        raise refusal(f"k <= {width}", f"k={count}")
+    return Tensor(x.shape.with_last(count), dtype=op.keeps(x.dtype)), Tensor(x.shape.with_last(count))
+
+
+@models("tensorflow.clip_by_global_norm")
+def clip_by_global_norm(op: Arguments) -> Data:
+    if isinstance(number := op.plain(0), int | float):
+        raise refusal("[tensor, ...]", number)
+    return ANY, Tensor(Shape(()))
+
+
+@models(*array_names(_PREDICATES, ""), *op_names("math.is_nan math.is_inf math.is_finite logical_not", _PREDICATES))
+def predicate(op: Arguments, x: Tensor) -> Tensor:
+    return ANY if x.holder else Tensor(x.shape, dtype=op.gives("bool"))
 
 
 def _reduced(shape: Shape, axis: object, keeps: bool) -> Shape:
@@ -61,10 +121,12 @@ def position(op: Arguments, x: Array) -> Tensor:
 
 
 @models("numpy.unique")
-def unique(op: Arguments, x: Array) -> Tensor:
-    if len(op.call.arguments) > 1 or not op.call.is_whole:
+def unique(op: Arguments, x: Array) -> Data:
+    extras = [op.flag(name) for name in ("return_index", "return_inverse", "return_counts")]
+    if None in extras or op.value("axis") or len(op.call.positional) != 1:
         return ANY
-    return Tensor(Shape((x.classes,)), dtype=x.dtype, ids=x.ids)
+    values = Tensor(Shape((x.classes,)), dtype=x.dtype, ids=x.ids)
+    return (values, *[ANY] * extras.count(True)) if any(extras) else values
 
 
 @models_op(
@@ -83,9 +145,14 @@ def probabilities(op: Arguments, x: Tensor) -> Tensor:
     *(table.canonical(f"keras.activations.{name}") for name in f"{_ACTIVATIONS} tanh".split()),
 )
 @models(
-    *array_names(f"{_NUMPY_MATH} clip", "clip round"), *op_names("floor round sign math.rsqrt"), "keras.utils.normalize"
+    *array_names(f"{_NUMPY_MATH} clip", "clip round"),
+    *op_names(" ".join(f"math.{name}" for name in _RARER_MATH.split()), f"{_RARER_MATH} log2 normalize"),
+    *op_names("clip_by_norm linalg.band_part nn.softsign"),
+    "keras.utils.normalize",
 )
 def elementwise(op: Arguments, x: Tensor) -> Tensor:
+    if op.library == "tensorflow" and op.kind in _NEED_FLOATS and is_strict(x) and x.dtype and x.dtype.family in _WHOLE:
+        raise MismatchError("op-dtypes", x.shape, details={"dtype": x.dtype.name, "other": "float"})
     is_kept = x.dtype and (x.dtype.is_float or op.kind in _EXACT) and not op.value("dtype") and x.holder is None
     content = op.means("quantities" if op.kind in ("cos", "sin") else None)
     if x.holder and (x.holder != "frame" or op.library != "numpy"):

@@ -7,7 +7,7 @@ from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.images import pixels
 from tf_lint.library.data_format import is_channels_first
 from tf_lint.library.registry import Array, models, op_names
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, broadcast, refusal
 from tf_lint.library.sizes import Size, as_int
 from tf_lint.library.tensor import ANY, Data, Tensor
 from tf_lint.trace.values import Symbol
@@ -19,6 +19,8 @@ _CONVERSION = re.compile(r"cv2\.COLOR_(BGRA?|RGBA?|GRAY|HSV|LAB|YUV)2(BGRA?|RGBA
 _SAME_SIZE = (
     "adjust_brightness adjust_contrast adjust_gamma adjust_hue adjust_saturation flip_left_right flip_up_down"
     " random_brightness random_contrast random_flip_left_right random_flip_up_down random_hue random_saturation"
+    " stateless_random_brightness stateless_random_contrast stateless_random_flip_left_right"
+    " stateless_random_flip_up_down stateless_random_hue stateless_random_saturation"
 )
 
 
@@ -46,7 +48,10 @@ def _picture(call: Arguments, sizes: tuple[Size, ...], channels: Size) -> Tensor
 @models("keras.utils.load_img")
 def load_img(call: Arguments) -> Tensor:
     channels = None if call.value("grayscale") else CHANNELS.get(call.plain("color_mode"))
-    return _picture(call, pair_of(call.plain("target_size")), channels)
+    size = call.plain("target_size")
+    if as_int(size) is not None or (isinstance(size, tuple) and len(size) < 2):
+        raise refusal("target_size=(height, width)", as_shape(size) if isinstance(size, tuple) else size)
+    return _picture(call, pair_of(size), channels)
 
 
 @models("keras.utils.img_to_array")
@@ -173,12 +178,36 @@ def resize(call: Arguments, x: Array) -> Tensor:
 
 @models(*(f"tensorflow.image.{name}" for name in _SAME_SIZE.split()))
 def retouch(call: Arguments, x: Array) -> Tensor:
+    if x.shape.rank in (0, 1, 2) and call.kind.endswith(("contrast", "left_right", "up_down")):
+        raise MismatchError("op-rank", x.shape, Shape(("H", "W", "C")))
     return Tensor(x.shape, x.holding("pixels"), x.dtype)
 
 
-@models(*op_names("image.random_crop"))
+@models(*op_names("image.per_image_standardization image.rgb_to_hsv image.hsv_to_rgb"))
+def recompute(call: Arguments, x: Array) -> Tensor:
+    return Tensor(x.shape)
+
+
+@models(*op_names("image.psnr image.ssim"))
+def likeness(call: Arguments, x: Array) -> Tensor:
+    shape = broadcast(x.shape, call.array(1).shape)
+    return Tensor(Shape(shape.sizes[:-3]) if (shape.rank or 0) > 2 else UNKNOWN)
+
+
+@models(*op_names("image.crop_to_bounding_box image.pad_to_bounding_box"))
+def box(call: Arguments, x: Array) -> Tensor:
+    sizes = (*x.shape.sizes[:-3], as_int(call.plain(3)), as_int(call.plain(4)), x.shape.at(-1))
+    return Tensor(Shape(sizes, x.shape.is_open), x.holding("pixels"), x.dtype)
+
+
+@models(*op_names("image.random_crop image.stateless_random_crop"))
 def random_crop(call: Arguments, x: Array) -> Tensor:
-    return Tensor(call.stated_shape(1, "size"), x.holding("pixels"), x.dtype)
+    part = call.stated_shape(1, "size")
+    if x.shape.rank and part.rank and part.rank > 1:
+        pairs = zip(map(as_int, part.sizes), map(as_int, x.shape.sizes), strict=False)
+        if part.rank != x.shape.rank or any(size and whole and size > whole for size, whole in pairs):
+            raise refusal(f"size <= {x.shape}", part)
+    return Tensor(part, x.holding("pixels"), x.dtype)
 
 
 @models(*op_names("image.central_crop image.rot90"))

@@ -22,6 +22,7 @@ _ON_CLASSES = (
     "precision_score",
     "recall_score",
 )
+_ON_NUMBERS = ("log_loss", "mean_absolute_error", "mean_squared_error", "r2_score", "roc_auc_score", "roc_curve")
 _FOLDS = ("KFold", "StratifiedKFold")
 _FITTING = ("fit", "fit_transform", "partial_fit")
 
@@ -120,6 +121,12 @@ def class_metric(call: Arguments) -> Tensor:
     return ANY
 
 
+@models(*(f"sklearn.metrics.{name}" for name in _ON_NUMBERS), "tensorflow.math.confusion_matrix")
+def number_metric(call: Arguments) -> Tensor:
+    shared_length([call.array(0, "y_true").shape, call.array(1, "y_pred", "y_score").shape])
+    return ANY
+
+
 def _transformer(call: Call) -> Call | None:
     """Returns the construction of the method's object, which `fit` hands back."""
     made = call.receiver.origin if call.receiver else None
@@ -190,8 +197,10 @@ def to_categorical(call: Arguments, labels: Array) -> Tensor:
         raise MismatchError("op-classes", shape, details={"highest": ids.highest, "count": classes})
     is_column = len(shape.sizes) > 1 and shape.at(-1) == 1  # A last axis of one is dropped.
     if not shape.is_open and (len(shape.sizes) <= 1 or isinstance(shape.at(-1), int)):
-        return Tensor(Shape((*shape.sizes[: -1 if is_column else None], classes)), call.means("one-hot"))
-    return Tensor(Shape((classes,), is_open=True, first=shape.at(0)), call.means("one-hot"))
+        shape = Shape((*shape.sizes[: -1 if is_column else None], classes))
+    else:
+        shape = Shape((classes,), is_open=True, first=shape.at(0))
+    return Tensor(shape, call.means("one-hot"), kind=TensorKind.ARRAY if labels.kind is TensorKind.ARRAY else None)
 
 
 @models(*op_names("one_hot", "one_hot", "one_hot"))

@@ -5,10 +5,11 @@ from dataclasses import replace
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import models, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal
-from tf_lint.library.sizes import as_int, differ
+from tf_lint.library.sizes import as_int
 from tf_lint.library.tensor import ANY, Data, Tensor, mapped, shapes_in, tensors
 from tf_lint.trace.values import Mapping, Sequence, Value
 
+PARSERS = ("tensorflow.io.parse_example", "tensorflow.io.parse_single_example")
 _STORED = ("float32", "int64", "string")
 _SPECS = ("tensorflow.TensorSpec", "tensorflow.io.FixedLenFeature")
 
@@ -30,7 +31,7 @@ def declared_by(value: Value | None, call: Arguments) -> Data:
     return Tensor(_stated(spec.plain("shape")), dtype=spec.dtype(1, default="float32"))
 
 
-@models(*op_names("io.parse_single_example io.parse_example"))
+@models(*PARSERS)
 def parse_example(call: Arguments, records: Tensor) -> Data:
     features = declared_by(call.value("features"), call)
     for dtype in (x.dtype.name for x in tensors(features) if x.dtype and x.dtype.name not in _STORED):
@@ -76,9 +77,7 @@ def _fitted(declared: Data, yielded: Data) -> Data:
     if not isinstance(declared, Tensor) or not isinstance(yielded, Tensor) or declared == ANY:
         return declared
     wanted, given = declared.shape, yielded.as_array.shape
-    if None not in (wanted.rank, given.rank) and (
-        wanted.rank != given.rank or any(map(differ, wanted.sizes, given.sizes))
-    ):
+    if wanted.differs_from(given):
         raise MismatchError("op-signature", given, wanted)
     return replace(
         declared, content=yielded.content if declared.dtype and declared.dtype.is_float else None, ids=yielded.ids

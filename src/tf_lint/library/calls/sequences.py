@@ -3,9 +3,9 @@
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.spatial import Grid, slide
 from tf_lint.library.registry import layer_names, models
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape
-from tf_lint.library.sizes import count, differ, product
-from tf_lint.library.tensor import ANY, Data, Tensor, single
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal
+from tf_lint.library.sizes import BATCH, count, differ, product
+from tf_lint.library.tensor import ANY, Data, Tensor, shapes_in, single
 
 _GATES = {"SimpleRNN": 1, "GRU": 3, "LSTM": 4}
 
@@ -96,9 +96,24 @@ def grouped_attention(layer: Arguments, inputs: list[Tensor]) -> Tensor:
 def attention(layer: Arguments, inputs: list[Tensor]) -> Tensor:
     if len(inputs) < 2:
         return layer.gives_up()
-    query, value = inputs[0].shape, inputs[1].shape
+    query, value, key = inputs[0].shape, inputs[1].shape, inputs[-1].shape
+    if query.rank == key.rank == 3 and differ(query.at(-1), key.at(-1)) and 1 not in (query.at(-1), key.at(-1)):
+        raise MismatchError("merge", key, query)
     if layer.kind == "AdditiveAttention":
         layer.has_weights(count((layer.weight("use_scale"), query.at(-1))))
     else:
         layer.has_weights(layer.weight("use_scale") if layer.plain("score_mode") == "dot" else None)
     return Tensor(query.with_last(value.at(-1))) if query.rank == value.rank == 3 else ANY
+
+
+def need_states(layer: Arguments, given: Data) -> None:
+    """Raises MismatchError if a recurrent layer cannot start from these states."""
+    states = given if isinstance(given, tuple) else (given,)
+    wanted = Shape((BATCH, layer.size("units")))
+    if layer.kind not in _GATES or not all(isinstance(each, Tensor) and each.shape.rank for each in states):
+        return
+    if layer.kind == "LSTM" and len(states) == 1:
+        raise refusal("initial_state=[h, c]", single(states[0]).shape)
+    for shape in shapes_in(states[:1]):
+        if differ(shape.at(-1), wanted.at(-1)):
+            raise refusal(f"initial_state={wanted}", shape)

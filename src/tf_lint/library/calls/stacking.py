@@ -9,7 +9,7 @@ from tf_lint.library.calls.indexing import item_in
 from tf_lint.library.calls.layouts import inserted
 from tf_lint.library.registry import array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, concatenated
-from tf_lint.library.sizes import as_int, common, differ
+from tf_lint.library.sizes import as_int, common
 from tf_lint.library.tensor import ANY, Tensor, either
 
 
@@ -24,7 +24,7 @@ def stack(op: Arguments) -> Tensor:
         )
     shapes = [each.shape for each in parts if not each.shape.is_open]
     for other in shapes:
-        if other.rank != shapes[0].rank or any(map(differ, other.sizes, shapes[0].sizes)):
+        if other.differs_from(shapes[0]):
             raise MismatchError("op-stack", other, shapes[0])
     row = Shape(tuple(map(common, zip(*(each.sizes for each in shapes), strict=True)))) if shapes else UNKNOWN
     return _joined(op, parts, inserted(row, axis, len(parts)), keeps_rows=axis == 0)

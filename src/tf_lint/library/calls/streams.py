@@ -7,8 +7,9 @@ from tf_lint.library.arguments import Arguments, Evaluator
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.records import as_declared
 from tf_lint.library.registry import models_stream
-from tf_lint.library.shapes import UNKNOWN, Shape, shared_length
-from tf_lint.library.sizes import BATCH, Size, as_int
+from tf_lint.library.results import DATASET
+from tf_lint.library.shapes import UNKNOWN, Shape, refusal, shared_length
+from tf_lint.library.sizes import BATCH, Batch, Size, as_int
 from tf_lint.library.tensor import ANY, Data, Tensor, TensorKind, either_data, mapped, shapes_in, single
 from tf_lint.trace.binding import Signature, bind
 from tf_lint.trace.events import Call
@@ -107,6 +108,12 @@ def flat_map(step: Arguments, element: Data) -> Data:
 
 @models_stream(".filter")
 def filtered(step: Arguments, element: Data) -> Data:
+    frame = function_given(step.call, element) if step.call.is_method(DATASET) else None
+    if frame and frame.returned:
+        answer = step.evaluator.entering(frame, *spread(element)).data(frame.returned)
+        x = single(answer)
+        if not isinstance(answer, Tensor) or x.shape.min_rank or (x.dtype and x.dtype.name != "bool"):
+            raise refusal("-> bool", f"-> {', '.join(map(str, shapes_in(answer)))}")
     return mapped(lambda x: x.thinned, element)
 
 
@@ -119,8 +126,10 @@ def _batch_size(step: Arguments) -> Size:
     size = as_int(step.option(1, "batch_size"))
     window = single(step.evaluator.data(step.call.receiver)) if step.call.receiver else ANY
     if window.holder == "window":
+        if step.call.is_whole and not step.find(1, "batch_size"):
+            raise refusal("batch_size", "()")
         return size if window.shape.at(0) == size or step.flag("drop_remainder") else None
-    return size if size and step.flag("drop_remainder") else BATCH
+    return BATCH if not size or size < 0 else size if step.flag("drop_remainder") else Batch(size)
 
 
 @models_stream(".batch")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, layer_names, models, op_names
-from tf_lint.library.shapes import UNKNOWN, Shape
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape
 from tf_lint.library.sizes import Count, Size, as_int
 from tf_lint.library.tensor import ANY, Ids, Padding, Tensor, single
 
@@ -47,6 +47,8 @@ def texts_to_matrix(call: Arguments) -> Tensor:
 def pad_sequences(call: Arguments) -> Tensor:
     is_ragged = single(call.data(0)).holder == "ragged"
     x, length = call.subject, as_int(call.plain("maxlen"))
+    if x.shape.rank == 1 and x.dtype and x.dtype.is_number:
+        raise MismatchError("op-rank", x.shape, Shape(("N", "T")))
     rows, dtype = x.shape.at(0) or Count(call.call), call.dtype(2, default="int32")
     # Each step of a sequence may itself be a vector, though one of whole numbers hardly is.
     if is_ragged or (x.shape.is_open and not x.shape.sizes and call.call.lacks("dtype", 2)):
@@ -89,8 +91,17 @@ def lookup(layer: Arguments, x: Tensor) -> Tensor:
     return Tensor(_encoded(x.shape, mode, count))
 
 
+@models(*layer_names("CategoryEncoding", "Discretization", "Hashing"))
+def bins(layer: Arguments, x: Tensor) -> Tensor:
+    mode, edges = layer.plain("output_mode"), layer.plain("bin_boundaries")
+    count = len(edges) + 1 if isinstance(edges, tuple) else layer.size("num_tokens") or layer.size("num_bins")
+    if mode == "int":
+        return Tensor(x.shape, dtype=layer.dtype(default="int64") if layer.kind == "Hashing" else None)
+    return Tensor(_encoded(x.shape, mode, None if layer.kind == "Discretization" and edges is None else count))
+
+
 def _encoded(shape: Shape, mode: object, count: Size) -> Shape:
-    if mode == "one_hot" and shape.rank == 2 and shape.at(-1) == 1:
+    if shape.rank == 2 and (mode in ("multi_hot", "count") or (mode == "one_hot" and shape.at(-1) == 1)):
         return shape.with_last(count)
     if mode == "one_hot" and shape.rank == 1 and shape.at(0) != 1:
         return Shape((shape.at(0), count))
@@ -102,6 +113,6 @@ def read_file(call: Arguments) -> Tensor:
     return Tensor(Shape(()), dtype=call.gives("string"))
 
 
-@models(*op_names("strings.lower strings.upper strings.strip strings.regex_replace"))
+@models(*op_names("strings.lower strings.upper strings.strip strings.regex_replace strings.as_string"))
 def edit_text(call: Arguments, x: Array) -> Tensor:
     return Tensor(x.shape, dtype=call.gives("string"))

@@ -8,6 +8,7 @@ from string import digits
 from typing import Any
 
 from tf_lint.core.spans import Span
+from tf_lint.core.spelling import misspelt
 from tf_lint.library import contracts, removals, table, tf1
 from tf_lint.library.externals import library_type
 from tf_lint.library.program import Program
@@ -26,9 +27,9 @@ from tf_lint.model.contracts.members import (
 )
 from tf_lint.model.contracts.modules import names_of
 from tf_lint.model.contracts.owners import is_public, is_rebound
-from tf_lint.model.contracts.settings import FLAGS, absl_flags
+from tf_lint.model.contracts.settings import FLAGS, absl_flags, is_no_flag
+from tf_lint.model.contracts.strays import number_named
 from tf_lint.model.contracts.values import comes_of_a_failure
-from tf_lint.model.spelling import misspelt
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import dotted_name
 from tf_lint.syntax.scopes import imported_path
@@ -37,7 +38,7 @@ from tf_lint.trace.events import Call, Event
 from tf_lint.trace.places import RunKind
 from tf_lint.trace.references import mentions
 from tf_lint.trace.text import is_same_path
-from tf_lint.trace.values import Container, Instance, Member, ProjectModule, Sequence, Symbol, Unknown, Value
+from tf_lint.trace.values import Const, Container, Instance, Member, ProjectModule, Sequence, Symbol, Unknown, Value
 
 _OUTDATED = frozenset(name for _, name in removals.ATTRIBUTES).union(tf1.DATASET_ATTRIBUTES)
 # TensorFlow 2.16 can be installed beside NumPy 1.23, the last to have these.
@@ -70,7 +71,8 @@ def _lookup(event: Event, node: nodes.Attribute, value: Value, program: Program)
     """`self.rate` may hold what `args.lr` gave, so the value counts only if it is this very attribute of its owner."""
     if isinstance(value, Symbol) and value.name == f"{FLAGS}.{node.name}":
         flags = absl_flags(program)
-        return _breach(event, node, "FLAGS", flags) if node.name not in flags and _is_slip(node.name, flags) else None
+        is_stray = node.name not in flags and (_is_slip(node.name, flags) or is_no_flag(node, program))
+        return _breach(event, node, "FLAGS", flags) if is_stray else None
     if isinstance(value, Symbol):
         return _on_library(event, node, value, program)
     if not isinstance(value, Member):
@@ -220,6 +222,8 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     # wraps one that is stored on a layer.
     if isinstance(base, Sequence):
         is_whole &= event.run.kind is RunKind.MAIN and (is_called or isinstance(node.value, nodes.Name))
+    if isinstance(base, Const):
+        is_whole &= number_named(base, node.value, event) is not None
     if not is_whole and (not _is_slip(name, members.names) or is_common(name)):
         return None
     if members.has_columns and not is_called and not _is_no_word(name, members.names):

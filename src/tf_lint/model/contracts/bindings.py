@@ -7,17 +7,18 @@ from dataclasses import replace
 from functools import cache
 
 from tf_lint.core.bilingual import listed
+from tf_lint.core.spelling import misspelt
 from tf_lint.library import contracts, table
 from tf_lint.library.callers import TRANSPARENT_DECORATORS
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.layers import INPUT
 from tf_lint.library.program import Program
 from tf_lint.library.results import MODEL, SEQUENTIAL
+from tf_lint.library.saving import MODEL_COPIERS
 from tf_lint.library.spellings import SUPPORTED
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import Callee, is_one_of_several, library_callees, outdated_keywords, written
 from tf_lint.model.contracts.owners import only_base
-from tf_lint.model.spelling import misspelt
 from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Binding, Signature
 from tf_lint.trace.definitions import Class, Function, function_of
@@ -25,7 +26,7 @@ from tf_lint.trace.events import Argument, Call, FunctionDefined
 from tf_lint.trace.interpreter.records import fields_of
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.paths import open_branches
-from tf_lint.trace.values import Instance
+from tf_lint.trace.values import Container, Instance
 
 # Keras fills these in, or leaves them out, as a layer's `call` needs.
 _CONTEXT = frozenset({"training", "mask"})
@@ -43,6 +44,8 @@ _NEVER_BARE = {
     "numpy.ndarray.reshape": "shape",
     "numpy.ndarray.astype": "dtype",
     "numpy.arange": "stop",
+    "numpy.concatenate": "arrays",
+    "numpy.where": "condition",
     "tensorflow.data.Dataset.zip": "datasets",
 }
 
@@ -65,9 +68,17 @@ class UnmatchedArgument(Breach):
                 for each in _library(callee, program)
             )
             yield from (each for each in found if _is_sure(each, callee) and not _is_dispatched(each, program))
+        yield from _on_lists(program)
         for call in program.all(Call):
             if call.is_reachable and (breaches := list(_project(call))) and not is_one_of_several(call, program):
                 yield from () if _is_class_tested(call) else breaches
+
+
+def _on_lists(program: Program) -> Iterator[Breach]:
+    for call in program.method_calls("append", "extend"):
+        if isinstance(call.receiver, Container) and call.is_whole and call.is_local and not call.has_rivals:
+            signature = Signature(("item",), required=("item",))
+            yield from filter(None, [_miscounted(call, call.method or "", call.bound_to(signature))])
 
 
 def _is_class_tested(call: Call) -> bool:
@@ -84,7 +95,9 @@ def _is_class_tested(call: Call) -> bool:
 def _is_sure(breach: Breach, callee: Callee) -> bool:
     """Only one release of the other libraries was read, so only what no other release is likely to take counts."""
     if callee.root in ("numpy", *table.ROOTS):
-        return callee.is_exact or breach.meant is not None
+        made = callee.call.receiver.origin if callee.call.receiver else None
+        is_bare_copy = made is not None and made.name in MODEL_COPIERS and not callee.call.arguments
+        return callee.is_exact or is_bare_copy or breach.meant is not None
     if breach.message == "unknown":
         return misspelt(breach.word, breach.candidates) is not None
     return callee.root in _SETTLED or (breach.message == "missing" and callee.root != "yaml")
@@ -116,7 +129,12 @@ def _library(callee: Callee, program: Program) -> Iterator[Breach]:
         details = {"callee": callee.title, "most": 0, "given": len(call.positional)}
         yield UnmatchedArgument("surplus", call, call.positional[0].node, details=details)
         return
-    if call.is_whole and not call.arguments and name in _NEVER_BARE:
+    if (
+        call.is_whole
+        and name in _NEVER_BARE
+        and not call.positional
+        and keywords.keys() <= {"axis", "dtype"} - {_NEVER_BARE[name]}
+    ):
         yield _missing(call, callee.title, [_NEVER_BARE[name]])
         return
     found = (_miscounted(call, callee.title, call.bound_to(each)) for each in _signatures(callee))
@@ -153,7 +171,8 @@ def _signatures(callee: Callee) -> list[Signature]:
     if method is None:
         return []
     if call.receiver.is_a(MODEL):
-        return [] if call.arguments else [Signature(("inputs",), required=("inputs",))]
+        has_input = any(each.keyword not in _CONTEXT for each in call.arguments)
+        return [] if has_input else [Signature(("inputs",), required=("inputs",))]
     declared = contracts.declared_signatures(callee.name.removesuffix("__call__") + method, callee.versions)
     return [_without_context(each) for each in declared]
 

@@ -10,6 +10,23 @@ from tf_lint.trace.lineage import is_from
 from tf_lint.trace.values import Computed, Element, Instance, Item, Member, Result, Symbol, Value
 
 ARRAY, FRAME, SERIES, PICTURE = "numpy.ndarray", "pandas.DataFrame", "pandas.Series", "PIL.Image.Image"
+# No library's object holds data under one of these names.
+_ONLY_METHODS = ("SerializeToString", "get_weights", "read_text", "to_numpy", "toarray", "tolist")
+# Not every release of NumPy declares their signatures.
+_ARRAY_METHODS = (
+    "argmax",
+    "argmin",
+    "copy",
+    "flatten",
+    "max",
+    "mean",
+    "min",
+    "ravel",
+    "squeeze",
+    "std",
+    "sum",
+    "tolist",
+)
 
 
 def foreign_class(value: Value, program: Program) -> str | None:
@@ -45,6 +62,14 @@ def _has_loss(value: Value) -> bool:
     return made is not None and made.is_method(LOSS, "__call__") and not isinstance(made.receiver, Instance)
 
 
+def _is_method_of_data(member: Member, program: Program) -> bool:
+    if member.name == "numpy":
+        return is_one_tensor(member.base, program)
+    if member.name in _ARRAY_METHODS:
+        return foreign_class(member.base, program) == ARRAY
+    return member.name in _ONLY_METHODS and not isinstance(member.base, Instance)
+
+
 def foreign_function_named(value: Value, program: Program) -> str | None:
     """Returns the name of a function or a method of one of these libraries, or of a tensor's `numpy`."""
     if isinstance(value, Symbol):
@@ -52,7 +77,7 @@ def foreign_function_named(value: Value, program: Program) -> str | None:
         name = "" if value.root in ("builtins", "numpy", *table.ROOTS) else value.name
     elif not isinstance(value, Member):
         return None
-    elif value.name == "numpy" and is_one_tensor(value.base, program):
+    elif _is_method_of_data(value, program):
         return value.name
     else:
         name = f"{foreign_class(value.base, program)}.{value.name}"

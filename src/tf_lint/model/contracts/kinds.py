@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tf_lint.library import contracts
+from tf_lint.library.calls.records import PARSERS
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.layers import INPUT
 from tf_lint.library.program import Program
@@ -16,6 +17,7 @@ from tf_lint.model.contracts.bindings import UnmatchedArgument
 from tf_lint.model.contracts.callees import Callee, library_callees
 from tf_lint.model.contracts.foreign import foreign_function_named, is_one_tensor
 from tf_lint.model.contracts.members import is_assigned
+from tf_lint.model.contracts.numbers import several_for_one
 from tf_lint.model.contracts.owners import is_of_known_class, is_rebound, only_base
 from tf_lint.model.contracts.places import misplaced_arguments
 from tf_lint.model.contracts.strays import dataset_named, stray_uses, tool_named, unreturned
@@ -26,7 +28,7 @@ from tf_lint.model.tensors.kinds import is_array, is_tensor, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Signature
 from tf_lint.trace.definitions import Class, Method
-from tf_lint.trace.events import Call, Event
+from tf_lint.trace.events import Call, Event, Store
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Instance, Member, Parameter, Sequence, Symbol, Value, constant
@@ -34,6 +36,7 @@ from tf_lint.trace.values import Const, Instance, Member, Parameter, Sequence, S
 _RUNS = ("fit", "evaluate", "predict")
 _SOURCES = ("from_tensor_slices", "from_tensors")
 _WEIGHTS = ("trainable_variables", "trainable_weights")
+_READ_ONLY = (*_WEIGHTS, "non_trainable_variables", "non_trainable_weights", "variables", "weights")
 _SIZED = ("tensorflow.reshape", "tensorflow.tile")
 _OPT_OUT = "_allow_non_tensor_positional_args"
 
@@ -50,6 +53,15 @@ class MisplacedKind(WrongKind):
         yield from (each for each in refused_arguments(program) if isinstance(each, WrongKind))
         yield from _uncalled(program)
         yield from stray_uses(program)
+        yield from several_for_one(program)
+        for store in program.reachable(Store):
+            if (
+                store.name in _READ_ONLY
+                and store.base
+                and store.base.is_a(LAYER)
+                and not isinstance(store.base, Instance)
+            ):
+                yield WrongKind("read-only", store, word=store.name or "", versions=SUPPORTED)
         for call in program.reachable(Call):
             yield from _on_class(call)
             yield from _on_foreign_class(call)
@@ -206,6 +218,11 @@ def _swapped(call: Call, program: Program) -> tuple[str, str] | None:
         )
         return ("inputs", "outputs") if starts and ends and is_reversed else None
     first, dtype = next(iter(call.positional), None), call.argument("dtype")
+    # The description of a feature checks nothing until a parser reads it.
+    if (call.name or "").endswith("Feature") and not any(
+        each.name in PARSERS for each in program.calls_with(call.result)
+    ):
+        return None
     if first and dtype and dtype is not first and call.signature and isinstance(first.value, Symbol):
         is_type = first.value.path.rpartition(".")[2] in contracts.members("numpy.dtype")
         return (

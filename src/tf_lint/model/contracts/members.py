@@ -10,17 +10,20 @@ from functools import cache
 
 from tf_lint.library import contracts, table
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
-from tf_lint.library.externals import library_type
+from tf_lint.library.datasets import LOADED_ATTRIBUTES
+from tf_lint.library.externals import is_layer_call, library_type
+from tf_lint.library.layers import INPUT
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, LAYER, MODEL, OPTIMIZER
 from tf_lint.library.spellings import Flavor
+from tf_lint.library.tensor import TensorKind
 from tf_lint.model.apis.objects import class_of
 from tf_lint.model.contracts.foreign import ARRAY, FRAME, PICTURE, SERIES, foreign_class, is_one_tensor
 from tf_lint.model.contracts.owners import is_of_known_class, is_plain, is_public, numpy_class
 from tf_lint.model.contracts.settings import setting_names
-from tf_lint.model.contracts.strays import tool_named
+from tf_lint.model.contracts.strays import plain_named, tool_named
 from tf_lint.model.tensors.inference import tensor_of
-from tf_lint.model.tensors.kinds import is_tensor
+from tf_lint.model.tensors.kinds import is_tensor, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name, string_of
 from tf_lint.syntax.tree import Tree, walk
@@ -77,18 +80,27 @@ def members_of(value: Value, program: Program) -> Members | None:
     if isinstance(value, Sequence | Mapping | Const):
         return _of_builtin(value, program)
     if names := setting_names(value, program):
-        return Members("Namespace", names, depends_on_version=False)
+        is_whole = _is_kept_by_script(made, program)
+        return Members("Namespace", names, is_whole, is_whole, depends_on_version=False)
     if cls := class_of(value) or _history(made):
         is_fixed = (is_of_known_class(value) and value.is_a(*_FIXED_METHODS)) or tool_named(value, program) == "History"
-        return Members(cls.name.rpartition(".")[2], library_members(cls), is_fixed, flavor=cls.flavor)
+        is_whole = is_fixed and _is_kept_by_script(made, program)
+        return Members(cls.name.rpartition(".")[2], library_members(cls), is_fixed, is_whole, cls.flavor)
     if made and made.method == "parse_args":
         return _of_arguments(made, program)
     if owner := foreign_class(value, program):
         return _of_foreign(owner, value, program)
     if owner := numpy_class(value):
         return Members(owner.rpartition(".")[2], contracts.members(owner))
+    if plain := plain_named(value):
+        names = dir(str) if plain == "str" else {*dir(int), *dir(float)}
+        return Members(plain, names, has_all_methods=True, has_all_attributes=True, depends_on_version=False)
     if is_one_tensor(value, program) and _runs_on_tensorflow(program):
         return Members("Tensor", contracts.members("#tensor"), has_all_methods=True, has_all_attributes=True)
+    if made and (made.name == INPUT or (is_layer_call(made) and not made.body)):
+        # On any backend these lack what only a model has. A layer may give a list or a dict of them.
+        names = {*contracts.members("#tensor"), *dir(list), *dir(dict)}
+        return Members("Tensor", names, has_all_methods=tensor_kind(value) is TensorKind.SYMBOLIC)
     if is_tensor(value) or (made and made.method in ("add_weight", "result") and made.owner):
         return Members("Tensor", contracts.members("#tensor"))
     return None
@@ -99,6 +111,7 @@ def library_members(cls: LibraryType) -> frozenset[str]:
     """Returns the public names that an instance has in any version."""
     entries = (table.entry_in(cls.name, version) for version in table.VERSIONS)
     gained = contracts.members("#model") if MODEL in cls.ancestors else frozenset()
+    gained |= LOADED_ATTRIBUTES if DATASET in cls.ancestors else frozenset()
     return gained.union(*(entry.attributes for entry in entries if entry))
 
 
@@ -117,6 +130,13 @@ def is_lent_by_numpy(name: str, value: Value, program: Program) -> bool:
     return mentions(program, *_NUMPY_BEHAVIOUR) or (index is not None and any(map(index.is_used, _NUMPY_BEHAVIOUR)))
 
 
+def _is_kept_by_script(made: Call | None, program: Program) -> bool:
+    """Whether the running script makes the object, and no code out of sight can give it attributes."""
+    if made is None or made.run.kind is not RunKind.MAIN or _reflects(program.tree) or _reflects(made.frame.tree):
+        return False
+    return not program.opaque_calls_near(made.result)
+
+
 def _history(made: Call | None) -> LibraryType | None:
     return library_type("keras.callbacks.History", made.flavor) if made and made.is_method(MODEL, "fit") else None
 
@@ -130,7 +150,8 @@ def _of_foreign(owner: str, value: Value, program: Program) -> Members:
     title, names = owner.rpartition(".")[2], contracts.members(owner)
     if owner == ARRAY:
         # Numbers of unknown type may have come from a table or a tensor, and still be in one.
-        others = ("#array",) if tensor_of(value, program).dtype else ("#array", FRAME, SERIES, "#tensor")
+        x = tensor_of(value, program)
+        others = ("#array",) if x.dtype or x.holding("one-hot") else ("#array", FRAME, SERIES, "#tensor")
         return Members(title, names, has_all_methods=True, has_all_attributes=True, tolerated=others)
     # An estimator gains attributes when it is fitted, and other libraries add methods to frames.
     is_fixed = owner == PICTURE or owner.startswith("sklearn.")
@@ -143,19 +164,27 @@ def _of_builtin(value: Sequence | Mapping | Const, program: Program) -> Members 
         return Members(value.kind, names, value.kind == "list", value.kind == "list", depends_on_version=False)
     if isinstance(value, Mapping):
         return Members("dict", {*dir(dict), *setting_names(value, program)}, depends_on_version=False)
+    if type(value.value) in (int, float) and value.value:
+        # A number is often a placeholder for an array or a tensor, but hardly for anything else.
+        names = {*dir(int), *dir(float)}
+        return Members("int", names, True, depends_on_version=False, tolerated=(ARRAY, "#tensor"))
     return Members("str", dir(str), depends_on_version=False) if isinstance(value.value, str) else None
 
 
 def _of_arguments(parsing: Call, program: Program) -> Members | None:
+    if (names := options_of(parsing, program)) is None:
+        return None
+    is_whole = not _reflects(program.tree) and all(call.body for call in program.calls_with(parsing.result))
+    return Members("Namespace", names, is_whole, is_whole, depends_on_version=False)
+
+
+def options_of(parsing: Call, program: Program) -> set[str] | None:
     """Returns the names that `parse_args` sets, unless code out of sight may add to the parser."""
     made = parsing.receiver.origin if parsing.receiver else None
     if made is None or made.name != "argparse.ArgumentParser" or (names := _flag_names(program)) is None:
         return None
     is_shared = any(call.body is None for call in program.calls_with(made.result)) or not made.lacks("parents")
-    if is_shared or not parsing.lacks("namespace", 1):
-        return None
-    is_whole = not _reflects(program.tree) and all(call.body for call in program.calls_with(parsing.result))
-    return Members("Namespace", names, is_whole, is_whole, depends_on_version=False)
+    return None if is_shared or not parsing.lacks("namespace", 1) else names
 
 
 @remembered

@@ -6,11 +6,11 @@ import builtins
 import re
 from collections.abc import Iterator
 
+from tf_lint.core.spelling import misspelt
 from tf_lint.library import table
 from tf_lint.library.program import Program
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.modules import unspelt_names
-from tf_lint.model.spelling import misspelt
 from tf_lint.syntax import nodes
 from tf_lint.syntax.scopes import BoundName
 from tf_lint.syntax.tree import Tree, walk, words_in_unparsed_text

@@ -1,16 +1,19 @@
 """The names of a program's settings, where it reads them as attributes."""
 
+import re
 from collections.abc import Collection
 
 from tf_lint.library import table
 from tf_lint.library.libraries import FOREIGN_ROOTS
 from tf_lint.library.program import Program
+from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import Mapping, Value, constant
 
 FLAGS = "absl.flags.FLAGS"
 _NAMESPACES = ("argparse.Namespace", "types.SimpleNamespace")
+_ABSL_OWN = re.compile(r"^v$|^(jax|only|pdb|run|test|tf|xml)_|flag|help|log|profil|stderr|undefok|verbosity")
 _WITHOUT_FLAGS = table.ROOTS | FOREIGN_ROOTS | {"absl", "yaml"}
 
 
@@ -22,6 +25,13 @@ def absl_flags(program: Program) -> Collection[str]:
     definitions = (call for call in program.events(Call) if "flags.DEFINE" in (call.name or ""))
     names = [constant(call.value("name", 0)) for call in definitions]
     return list(map(str, names)) if all(isinstance(name, str) for name in names) else ()
+
+
+def is_no_flag(read: nodes.Attribute, program: Program) -> bool:
+    """Whether a name that the script does not define can be neither absl's own nor that of another module's flag."""
+    is_called = isinstance(parent := program.tree.parent(read), nodes.Call) and parent.function is read
+    is_alone = bool(absl_flags(program)) and not any(program.imports.reachable(program.tree))
+    return is_alone and not is_called and not _ABSL_OWN.search(read.name)
 
 
 def setting_names(holder: Value, program: Program) -> Collection[str]:

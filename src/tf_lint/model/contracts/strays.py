@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
+from tf_lint.library.calls.texts import TOKENIZER
+from tf_lint.library.layers import MERGE_FUNCTIONS
 from tf_lint.library.objectives import LOSS, METRIC
+from tf_lint.library.ops import converts_arguments
 from tf_lint.library.program import Program
-from tf_lint.library.registry import OPS
+from tf_lint.library.registry import EFFECTS, OPS
 from tf_lint.library.results import DATASET, LAYER, MODEL, OPTIMIZER, TAPE
-from tf_lint.library.saving import LOAD_MODEL
+from tf_lint.library.saving import MODEL_COPIERS
+from tf_lint.library.tensor import TensorKind
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.foreign import ARRAY, foreign_class, foreign_function_named, is_one_tensor
-from tf_lint.model.contracts.owners import is_of_known_class, is_rebound, only_base
+from tf_lint.model.contracts.owners import is_of_known_class, is_rebound, numpy_class, only_base
 from tf_lint.model.contracts.uncalled import function_named, uses_as_data
 from tf_lint.model.contracts.values import WrongKind, comes_of_a_failure
 from tf_lint.model.dataset.generators import is_python_feed
@@ -21,15 +26,29 @@ from tf_lint.syntax.questions import string_of
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.definitions import Class, Function
 from tf_lint.trace.events import Argument, Call, Event
-from tf_lint.trace.lineage import is_from
+from tf_lint.trace.lineage import is_from, leaves
 from tf_lint.trace.places import RunKind
-from tf_lint.trace.values import Instance, Sequence, Value, constant
+from tf_lint.trace.values import Element, Instance, Member, Sequence, Symbol, Value, constant
 
 _CALLBACK = "keras.callbacks.Callback"
 _CALLABLE = (LAYER, LOSS, METRIC)
 _RUNS = ("fit", "evaluate", "predict", "train_on_batch", "test_on_batch", "predict_on_batch")
 _CONVERTERS = ("keras.utils.img_to_array", "keras.utils.to_categorical", "keras.utils.pad_sequences")
 _BUILTINS = {f"builtins.{name}" for name in ("enumerate", "float", "int", "iter", "len", "list", "next", "zip")}
+_RETURN_NOTHING = {
+    MODEL: ("add", "compile", "save", "save_weights", "summary"),
+    LAYER: ("adapt", "set_weights"),
+    METRIC: ("reset_state",),
+    TOKENIZER: ("fit_on_texts",),
+}
+# Each describes or holds a part of a record, and only its instances do.
+_DESCRIPTIONS = re.compile(r"tensorflow\.(TensorSpec|io\.\w+LenFeature|train\.(\w+List|Features?))")
+_GIVEN: dict[str | None, str] = {
+    **{f"builtins.{name}": name for name in ("float", "int", "str")},
+    "builtins.len": "int",
+    "os.path.join": "str",
+}
+_DRAWN: dict[str | None, str] = {"builtins.range": "int", "glob.glob": "str", "os.listdir": "str"}
 _SPLITTERS = ("sklearn.model_selection.train_test_split", "sklearn.utils.shuffle")
 
 
@@ -50,11 +69,13 @@ def stray_uses(program: Program) -> Iterator[Breach]:
 def tool_named(value: Value, program: Program) -> str | None:
     """Returns the class of a model, a callback, an optimizer or the like, which holds no items and is no number."""
     made = value.origin
+    if isinstance(value, Member) and value.name == "history" and value.base.is_a(MODEL):
+        return "History" if is_of_known_class(value.base) and not isinstance(value.base, Instance) else None
     if made is None:
         return None
     if made.is_method(MODEL, "fit") and not made.body and made.receiver and is_of_known_class(made.receiver):
         return "History"
-    if made.name == LOAD_MODEL:
+    if made.name in MODEL_COPIERS:
         return "Model"
     if is_from(value, "sklearn") and (name := foreign_class(value, program) or "").startswith("sklearn."):
         return name.rpartition(".")[2]
@@ -88,10 +109,9 @@ def _works_in_place(call: Call) -> bool:
     receiver = call.receiver
     if call.body or receiver is None:
         return call.name in ("random.shuffle", "numpy.random.shuffle")
-    if call.is_method(MODEL, "add", "compile", "summary"):
+    if any(call.is_method(owner, *methods) for owner, methods in _RETURN_NOTHING.items()):
         return is_of_known_class(receiver)
-    is_array = receiver.origin is not None and receiver.origin.name in ("numpy.array", "numpy.asarray")
-    return is_array and call.method in ("fill", "resize", "sort")
+    return call.method in ("fill", "resize", "sort") and numpy_class(receiver) == ARRAY
 
 
 def unreturned(event: Event, node: nodes.Node | None, value: Value) -> Breach | None:
@@ -110,8 +130,17 @@ def unreturned(event: Event, node: nodes.Node | None, value: Value) -> Breach | 
     return WrongKind("no-return", event, node, word=function.name, related=related, subject=value, cause=function.node)
 
 
-def _number_named(value: Value, node: nodes.Node, event: Event) -> str | None:
+def plain_named(value: Value) -> str | None:
+    """Returns `int`, `float` or `str` for what one of Python's own functions gives, itself or to a loop."""
+    if isinstance(value, Element):
+        return _DRAWN.get(value.iterable.origin.name if value.iterable.origin else None)
+    return _GIVEN.get(value.origin.name) if value.origin else None
+
+
+def number_named(value: Value, node: nodes.Node, event: Event) -> str | None:
     """A zero is often a placeholder, and a variable that is bound again may have changed unseen."""
+    if (plain := plain_named(value)) in ("float", "int"):
+        return plain
     number = constant(value)
     if type(number) not in (int, float) or not number or event.run.kind is not RunKind.MAIN:
         return None
@@ -144,7 +173,13 @@ def _as_operand(event: Event, node: nodes.Expression, value: Value, program: Pro
     if isinstance(parent, nodes.BinaryOp):
         name = name or _list_named(value, parent, event, program)
     else:
-        name = name or _number_named(value, node, event)
+        name = name or number_named(value, node, event)
+    if isinstance(parent, nodes.Subscript):
+        is_list = isinstance(value, Sequence) and value.kind == "list" and event.run.kind is RunKind.MAIN
+        is_file = value.origin is not None and value.origin.name == "builtins.open"
+        name = name or ("file" if is_file else "list" if is_list and string_of(parent.index) else None)
+    elif not isinstance(parent, nodes.BinaryOp):
+        name = name or _scalar_named(value, program)
     if isinstance(parent, nodes.Subscript) and string_of(parent.index) and not name:
         dtype = tensor_of(value, program).dtype
         name = _data_named(value, program) if dtype and dtype.is_number else None
@@ -158,9 +193,18 @@ def _as_function(call: Call, value: Value, program: Program) -> Iterator[Breach]
         yield found
         return
     name = None if value.is_a(*_CALLABLE) else tool_named(value, program) or dataset_named(value)
-    name = name or _data_named(value, program) or _number_named(value, node, call)
+    name = name or _data_named(value, program) or number_named(value, node, call)
     if name:
         yield WrongKind("no-function", call, node, word=name, subject=value, cause=value)
+
+
+def _scalar_named(value: Value, program: Program) -> str | None:
+    """Returns a name for a flag, or for a tensor or an array that has no axes."""
+    if isinstance(value, Member) and value.name == "trainable" and value.base.is_a(LAYER):
+        return "bool"
+    x = tensor_of(value, program)
+    is_number = x.is_tensor or (x.kind is TensorKind.ARRAY and x.dtype is not None and x.dtype.is_number)
+    return "scalar" if is_number and x.shape.rank == 0 and x.shape.source else None
 
 
 def _data_named(value: Value, program: Program) -> str | None:
@@ -188,13 +232,34 @@ def _as_argument(call: Call, program: Program) -> Iterator[Breach]:
                 yield WrongKind("uncalled", call, argument.node, word=function, subject=value, cause=function)
             name = tool_named(value, program)
             if argument.node and not (name or takes_number or is_nested):
-                name = _number_named(value, argument.node.value, call)
+                name = number_named(value, argument.node.value, call) or _scalar_named(value, program)
+            if converts_arguments(call.name or ""):
+                name = name or dataset_named(value)
             yield from stray(argument, value, name)
     if _is_run(call, "fit", "evaluate", "predict") and (callbacks := call.argument("callbacks")):
         for value in _items(callbacks.value):
             is_callback = value.is_a(_CALLBACK) or (value.origin is not None and value.origin.method == "fit")
             name = None if is_callback else tool_named(value, program) or dataset_named(value)
             yield from stray(callbacks, value, name or _data_named(value, program))
+    if (call.name or "").startswith("tensorflow.") and call.is_local:
+        for value in leaves(*call.values):
+            if isinstance(value, Symbol) and _DESCRIPTIONS.fullmatch(value.name) and ".nest." not in str(call.name):
+                word = value.name.rpartition(".")[2]
+                yield WrongKind("uncalled", call, word=word, subject=value, cause=word)
+    is_mapped = call.is_method(DATASET, "map") and len(call.callbacks) == 1
+    if is_mapped and (program.calls_on(call.result) or program.calls_with(call.result)):
+        yield from filter(None, [unreturned(call, None, call.callbacks[0].result)])
+    if call.is_method(OPTIMIZER, "apply") and (grads := next(iter(call.positional), None)):
+        yield from stray(
+            grads, grads.value, "zip" if grads.value.origin and grads.value.origin.name == "builtins.zip" else None
+        )
+    if call.is_method(TAPE, "gradient") and (sources := call.argument("sources")):
+        is_flag = isinstance(sources.value, Member) and _scalar_named(sources.value, program)
+        yield from stray(sources, sources.value, "bool" if is_flag else tool_named(sources.value, program))
+    if _is_run(call, "fit") and (held_out := call.argument("validation_data")):
+        for value in _items(held_out.value):
+            is_number = type(constant(value)) is int and constant(value) and isinstance(held_out.value, Sequence)
+            yield from stray(held_out, value, "int" if is_number else tool_named(value, program))
     if call.is_method(MODEL, "compile") and isinstance(metrics := call.value("metrics"), Sequence):
         for value in (each for each in _items(metrics) if type(constant(each)) is int and constant(each)):
             yield from stray(call.binding.given["metrics"], value, "int")
@@ -225,9 +290,12 @@ def _data_arguments(call: Call, program: Program) -> tuple[list[Argument], bool]
         return call.positional, False
     if receiver and is_of_known_class(receiver) and receiver.is_a(LOSS, METRIC):
         return call.positional[:2] if call.method in ("__call__", "update_state") else [], True
+    if name in EFFECTS and converts_arguments(name) and name != "tensorflow.Variable":
+        return call.positional[:2], True
     if (
         (name in OPS and not name.startswith("keras.layers."))
         or name in _CONVERTERS
+        or name in MERGE_FUNCTIONS
         or call.is_method(TAPE, "gradient")
     ):
         return call.positional[:1], True

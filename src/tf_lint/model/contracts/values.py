@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tf_lint.core.bilingual import listed
+from tf_lint.core.spelling import misspelt
 from tf_lint.library import contracts
 from tf_lint.library.contracts import Refusal, Stage
 from tf_lint.library.externals import is_layer_call
@@ -19,7 +20,6 @@ from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.bindings import UnmatchedArgument
 from tf_lint.model.contracts.callees import Callee, is_written_out, library_callees, written
 from tf_lint.model.contracts.uncalled import class_named, function_named
-from tf_lint.model.spelling import misspelt
 from tf_lint.model.tensors.kinds import tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
@@ -53,7 +53,12 @@ class RefusedValue(Breach):
 
     @classmethod
     def search(cls, program: Program) -> Iterator[Breach]:
-        return (each for each in refused_arguments(program) if isinstance(each, cls))
+        yield from (each for each in refused_arguments(program) if isinstance(each, cls))
+        for call in program.method_calls("fit"):
+            given = call.argument("validation_split") if call.is_method(MODEL) and not call.is_own else None
+            share = constant(given.value) if given and call.lacks("validation_data") else None
+            if given and isinstance(share, int | float) and not 0 <= share <= 1:
+                yield cls("split", call, given.node if call.is_local else None, details={"value": share})
 
 
 class WrongKind(Breach):

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
-from tf_lint.library.shapes import Shape
+from tf_lint.library.shapes import UNKNOWN, Shape
 from tf_lint.library.sizes import as_int, differ
 from tf_lint.library.tensor import Data, Tensor, shapes_in, single
 from tf_lint.model.feeding.scorings import batch_size, compile_of
@@ -26,7 +26,7 @@ class FeedMismatch(Misfit):
         for feed in program.all(Feed):
             # Arrays that the model refuses are a cause of their own.
             if not (feed.passage and any(step.mismatch for step in feed.passage.with_inner())):
-                found = (check(feed) for check in (_unequal, _scalar, _unlabelled, _unweighable, _resized))
+                found = (check(feed) for check in (_unequal, _empty, _scalar, _unlabelled, _unweighable, _resized))
                 yield from list(filter(None, found))[:1]
 
 
@@ -53,6 +53,12 @@ def _unequal(feed: Feed) -> FeedMismatch | None:
         if differ(first.at(0), second.at(0)) and not may_be_cut:
             return _found("samples", feed, first, second)
     return None
+
+
+def _empty(feed: Feed) -> FeedMismatch | None:
+    shape = next(shapes_in(feed.inputs), UNKNOWN)
+    is_run = feed.is_sliced and feed.call.method == "predict" and not feed.has_own_step
+    return _found("no-samples", feed, shape) if is_run and shape.at(0) == 0 else None
 
 
 def _is_off(feed: Feed, name: str) -> bool:

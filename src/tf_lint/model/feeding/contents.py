@@ -45,7 +45,8 @@ class StrayId(Misfit):
         for scoring in program.all(Scoring):
             ids, units = scoring.labels.ids, as_int(scoring.output.shape.at(-1))
             made = scoring.objective.value.origin or scoring.call
-            if not (ids and ids.is_reached and scoring.is_loss and units and scoring.outcome is Outcome.UNHARMED):
+            is_reached = ids and (ids.is_reached or (units == 1 and scoring.name in SPARSE))
+            if not (ids and is_reached and scoring.is_loss and units and scoring.outcome is Outcome.UNHARMED):
                 continue
             if scoring.name in SPARSE and ids.highest >= units and made.lacks("ignore_class"):
                 found = misfit(cls, "classes", scoring, highest=ids.highest, size=units, needed=ids.highest + 1)

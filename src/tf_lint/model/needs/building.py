@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from tf_lint.library.layers import WEIGHTED
 from tf_lint.library.program import Program
-from tf_lint.library.readiness import ENDS, SEQUENTIAL_ENDS
+from tf_lint.library.readiness import ENDS, FITS, PREDICTS, SEQUENTIAL_ENDS
 from tf_lint.library.results import LAYER, MODEL, SEQUENTIAL
 from tf_lint.library.spellings import KERAS2_VERSION, SUPPORTED
 from tf_lint.model.needs.needs import Unmet
@@ -13,6 +13,7 @@ from tf_lint.model.network.state import picked_from
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Access, Call, Event
 from tf_lint.trace.lineage import earliest
+from tf_lint.trace.places import RunKind
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import Instance, Member, Sequence, Value
 
@@ -25,6 +26,8 @@ _NEED_WEIGHTS = {
     "set_weights": None,
     "summary": {KERAS2_VERSION},
 }
+
+_OWN_RUNNING = ("build", "__call__", "add", "fit", "train_step", "predict_step")
 
 
 def build_needs(program: Program) -> Iterator[Unmet]:
@@ -45,6 +48,9 @@ def build_needs(program: Program) -> Iterator[Unmet]:
         if is_gained and (lack := _missing(access, network_of(access.base, program, access))):
             yield _unmet(lack, access, access.base, access.name, SUPPORTED)
     yield from _ends_of_picked_layers(program)
+    for call in program.method_calls(*FITS, *PREDICTS, "__call__"):
+        if call.receiver and call.receiver.is_a(SEQUENTIAL) and _is_empty(network_of(call.receiver, program, call)):
+            yield _unmet("empty", call, call.receiver, "", SUPPORTED)
 
 
 def _unmet(message: str, event: Event, model: Value, name: str, versions: Collection[str] | None) -> Unmet:
@@ -52,6 +58,14 @@ def _unmet(message: str, event: Event, model: Value, name: str, versions: Collec
     return Unmet(
         message, event, word=name, related=related, subject=model, cause=model, versions=versions, flavor=flavor
     )
+
+
+def _is_empty(network: Network) -> bool:
+    """Whether it is a Sequential that the running script has given no layer, and that Keras's own `build` meets."""
+    model, made, at = network.value, network.construction, network.at
+    is_own = isinstance(model, Instance) and (model.cls.has_unknown_base or any(map(model.cls.find, _OWN_RUNNING)))
+    is_in_sight = made is not None and at is not None and made.run is at.run and at.run.kind is RunKind.MAIN
+    return is_in_sight and not is_own and not network.slots and not network.calls("add")
 
 
 def _is_unbuilt(network: Network) -> bool:

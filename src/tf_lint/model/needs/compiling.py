@@ -11,9 +11,11 @@ from tf_lint.model.artifacts.artifacts import Artifact
 from tf_lint.model.lifetimes import has_had
 from tf_lint.model.needs.needs import Unmet, model_runs
 from tf_lint.model.network.networks import Network
+from tf_lint.model.objects import escapes
 from tf_lint.model.training.compiles import Compile
 from tf_lint.model.training.trainings import Fit, Training
 from tf_lint.syntax import nodes
+from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Call
 from tf_lint.trace.paths import may_stop, open_branches
 from tf_lint.trace.places import Loop, Run
@@ -67,11 +69,22 @@ def _is_uncompiled(network: Network) -> bool:
     model, program = network.value, network.program
     if network.state.is_compiled is not Truth.UNKNOWN:
         return network.state.is_compiled is Truth.NO
+    if (own := program.calls_on(model, "compile")) and all(map(_forgets_keras, own)) and network.construction:
+        return not (isinstance(model, Instance) and model.cls.has_unknown_base) and not escapes(model, program)
     file = next((each for each in program.all(Artifact) if each.call is model.origin), None)
     writer = file.writer if file and len(file.writers) == 1 else None
     if not (writer and writer.network and writer.call.is_implied_by(network.at)):
         return False
     return writer.network.state.is_compiled is Truth.NO and has_had(model, program, network.at, "compile") is Truth.NO
+
+
+def _forgets_keras(compiling: Call) -> bool:
+    """Whether it runs a class's own `compile`, which only sets attributes and never calls its parent's."""
+    function = compiling.body.function if compiling.body else None
+    attributes = (
+        {each.name for each in walk(function.node) if isinstance(each, nodes.Attribute)} if function else {"compile"}
+    )
+    return not any("compile" in name for name in attributes)
 
 
 def _lacks_loss(compiled: Compile) -> bool:

@@ -7,9 +7,11 @@ from tf_lint.library.layers import INPUT, MERGE_FUNCTIONS
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER
 from tf_lint.library.spellings import SUPPORTED
+from tf_lint.library.tensor import TensorKind
 from tf_lint.model.needs.needs import Unmet, node_in
 from tf_lint.model.network.networks import Assembly, Network
-from tf_lint.model.network.wiring import hides_no_layer
+from tf_lint.model.network.wiring import hides_no_layer, is_concrete
+from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import leaves, lineage, operands
@@ -22,19 +24,24 @@ class Disconnection(Unmet):
         for assembly in program.reachable(Assembly):
             network = assembly.network
             if network.inputs and network.outputs and network.construction:
-                yield from _functional(network.construction, network.inputs, network.outputs)
+                yield from _functional(network.construction, network.inputs, network.outputs, program)
             yield from _late_input(network)
 
 
-def _functional(call: Call, inputs: Value, outputs: Value) -> Iterator[Unmet]:
+def _functional(call: Call, inputs: Value, outputs: Value, program: Program) -> Iterator[Unmet]:
     given = list(lineage(inputs, sources=lambda each: operands(each) if isinstance(each, Sequence | Mapping) else ()))
     starts = [each for each in given if not isinstance(each, Sequence | Mapping)]
+    for start in (each for each in starts if tensor_of(each, program).kind is TensorKind.ARRAY):
+        yield Unmet("data-input", call, node_in(call, "inputs"), cause=call.node, subject=start)
     if not all(map(hides_no_layer, given)) or not all(_is_input(each) or _is_applied(each) for each in starts):
         return
     reached = lineage(outputs, sources=lambda each: () if each in starts else _symbolic_sources(each))
     loose = [each.origin for each in reached if each.origin and _is_input(each) and each not in starts]
     inner = [each for each in starts if not _is_input(each)]
-    if loose and inner and all(map(_is_input, leaves(outputs))):
+    ends = [each for each in lineage(outputs, sources=_symbolic_sources) if not any(_symbolic_sources(each))]
+    if ends and all(each.origin and is_concrete(each) for each in ends) and not inner:
+        yield Unmet("data", call, node_in(call, "outputs"), related=[each.origin for each in ends[:1] if each.origin])
+    elif loose and inner and all(map(_is_input, leaves(outputs))):
         yield Unmet("swapped", call)
     elif loose:
         yield Unmet("default", call, node_in(call, "outputs"), related=loose[:1])

@@ -10,16 +10,18 @@ from tf_lint.library.readiness import FITS, PREDICTS, SCORES
 from tf_lint.library.results import DATASET, MODEL, OPTIMIZER, SEQUENTIAL
 from tf_lint.library.spellings import SUPPORTED
 from tf_lint.library.tensor import Data, Tensor
+from tf_lint.model.contracts.numbers import percent_fields
 from tf_lint.model.needs.needs import Unmet, model_runs, node_in
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import gives_one_tensor, inputs_of_model, outputs_of_model
 from tf_lint.model.network.networks import Style, network_of
+from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.kinds import holds_symbolic, tensor_kind
 from tf_lint.model.training.compiles import Compile
 from tf_lint.model.training.logs import Logs
 from tf_lint.trace.definitions import Function
-from tf_lint.trace.events import Call, Event, Lookup, Unpacking
+from tf_lint.trace.events import Call, Event, Lookup, Operation, Unpacking
 from tf_lint.trace.lineage import is_from
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.references import mentions
@@ -56,6 +58,11 @@ class WrongCount(Unmet):
             parts = _indexed(lookup, program)
             if parts and not any(-each <= index < each for each in parts.counts):
                 yield _miscounted(parts, lookup, lookup.base, index + 1 if index >= 0 else -index)
+        for operation in program.reachable(Operation):
+            fields, given = percent_fields(operation), operation.operands[-1]
+            is_tuple = fields and isinstance(given, Sequence) and given.kind == "tuple" and given.is_exact
+            if is_tuple and isinstance(given, Sequence) and len(given.items) != len(fields or ()):
+                yield _miscounted(_Parts("tuple", [len(given.items)]), operation, given, len(fields or ()))
         yield from _element_functions(program)
         yield from _pairs(program)
         yield from _ports(program)
@@ -96,6 +103,9 @@ def _indexed(lookup: Lookup, program: Program) -> _Parts | None:
     holder, made = lookup.base, lookup.base.origin
     if made and made.is_method(MODEL, *_SCORED):
         return _scores(made, program)
+    if isinstance(holder, Member) and holder.name == "shape":
+        source = tensor_of(holder.base, program).shape.source
+        return _parts_of(holder, lookup, program) if source and is_certain(lookup, source.root) else None
     if not (isinstance(holder, Member) and holder.name == "layers" and holder.base.is_a(SEQUENTIAL)):
         return None
     network = network_of(holder.base, program, lookup)

@@ -1,18 +1,35 @@
 """Loading a file that the program was meant to write first. An earlier run may have left one, so it need not raise."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
 
+from tf_lint.core.spelling import misspelt
 from tf_lint.library import saving
+from tf_lint.library.calls.stored import CHANGING_FOLDERS, written_paths
+from tf_lint.library.preparation import FOLDER_LOADERS, TABLE_READERS
 from tf_lint.library.program import Program
 from tf_lint.library.saving import Use
 from tf_lint.model.artifacts.artifacts import Artifact, artifacts
 from tf_lint.model.lifetimes import holders
 from tf_lint.model.needs.needs import Unmet
 from tf_lint.model.network.networks import network_of
-from tf_lint.model.spelling import misspelt
 from tf_lint.model.training.trainings import Fit
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.references import mentions
+from tf_lint.trace.text import text_of
+
+_READERS = (
+    *TABLE_READERS, *FOLDER_LOADERS, "PIL.Image.open", "builtins.open", "keras.utils.load_img", "numpy.load",
+    "os.listdir", "tensorflow.data.TFRecordDataset", "tensorflow.data.TextLineDataset", "tensorflow.io.read_file",
+    "tensorflow.lite.Interpreter",
+)  # fmt: skip
+_PATH_KEYWORDS = (None, "directory", "model_path")
+
+
+@dataclass(frozen=True, eq=False)
+class MissingFile(Unmet):
+    errors: ClassVar[tuple[str, ...]] = ("FileNotFoundError",)
 
 
 def file_needs(program: Program) -> Iterator[Unmet]:
@@ -34,6 +51,31 @@ def file_needs(program: Program) -> Iterator[Unmet]:
             yield Unmet("written-later", call, word=path, related=[writers[0].call], cause=path)
         elif is_trained and not writers:
             yield from _unwritten(file, path, fits)
+
+
+def misspelt_paths(program: Program) -> Iterator[Unmet]:
+    """Yields each read of a path that is not there, beside one of nearly its name that is, or that is written."""
+    for call in (*program.calls_of(*_READERS), *program.method_calls("flow_from_directory")):
+        given = call.values[0] if call.arguments and call.arguments[0].keyword in _PATH_KEYWORDS else None
+        path = (text_of(given).exact or "").removeprefix("./").rstrip("/")
+        if not (given and path and program.index) or any(open_branches(call.place, call.frame)):
+            continue
+        written = [name for each in written_paths(program) if (name := text_of(each).exact)]
+        if path in (each.removeprefix("./") for each in written):
+            continue
+        meant = program.index.respelt(path, program) or misspelt(path, written)
+        if (
+            meant
+            and _is_slip(path, meant)
+            and not mentions(program, *CHANGING_FOLDERS, "exists", "isfile", "urlretrieve")
+        ):
+            yield MissingFile("no-file", call, word=path, candidates=[meant], details={"meant": meant}, cause=path)
+
+
+def _is_slip(path: str, meant: str) -> bool:
+    """Files that differ in a number, or in one letter for another as `x_train` and `y_train` do, are a family."""
+    is_family = len(path) == len(meant) and sorted(path.lower()) != sorted(meant.lower())
+    return not is_family and _letters(path) != _letters(meant)
 
 
 def _is_idle(writer: Artifact) -> bool:

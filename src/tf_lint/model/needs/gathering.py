@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tf_lint.library.datasets import LOADED_ATTRIBUTES
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, DATASET_STEPS
 from tf_lint.model.needs.needs import Unmet
@@ -11,8 +12,6 @@ from tf_lint.trace.paths import open_branches
 from tf_lint.trace.values import Sequence
 
 _JOINS = ("numpy.concatenate", "numpy.hstack", "numpy.stack", "numpy.vstack")
-# Keras's loaders put these on the dataset that they return.
-_LOADED_ATTRIBUTES = ("class_names", "file_paths")
 
 
 def data_needs(program: Program) -> Iterator[Unmet]:
@@ -20,7 +19,7 @@ def data_needs(program: Program) -> Iterator[Unmet]:
         if call.is_local and (name := _unfilled_list(call, program)):
             yield Unmet("unfilled", call, word=name.id, subject=call.values[0], cause=call.node)
     for access in program.events(Access):
-        step = access.base.origin if access.name in _LOADED_ATTRIBUTES else None
+        step = access.base.origin if access.name in LOADED_ATTRIBUTES else None
         # `apply` may hand back the very dataset that it was given.
         is_new = step and step.is_method(DATASET) and step.method in DATASET_STEPS - {"apply"}
         if step and is_new and not program.stores_on(access.base):

@@ -3,21 +3,31 @@
 from collections.abc import Collection, Iterator
 
 from tf_lint.core.bilingual import listed
+from tf_lint.core.spelling import misspelt
+from tf_lint.library.calls.frames import NO_COLUMN
+from tf_lint.library.calls.records import PARSERS
+from tf_lint.library.calls.stored import record_keys
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import FITS, INTERPRETER, PREDICTS, SCORES, TENSOR_DETAILS
 from tf_lint.library.results import DATASET
 from tf_lint.library.spellings import SUPPORTED
+from tf_lint.library.tensor import single
+from tf_lint.model.contracts.members import options_of
+from tf_lint.model.needs.ini_files import ini_needs
 from tf_lint.model.needs.logged import is_untouched, key_node, log_needs
 from tf_lint.model.needs.needs import Unmet, model_runs, node_in
+from tf_lint.model.needs.records import record_needs
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import Ports, given_names, inputs_of_model, layer_names_of, outputs_of_model
-from tf_lint.model.spelling import misspelt
 from tf_lint.model.tensors.inference import inference_of
+from tf_lint.model.tensors.operations import failed_operations
 from tf_lint.model.training.compiles import Compile
+from tf_lint.syntax import nodes
+from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.events import Call, Lookup
+from tf_lint.trace.memo import remembered
+from tf_lint.trace.paths import open_branches
 from tf_lint.trace.values import Element, Item, Mapping, Member, Value, constant
-
-_PARSERS = ("tensorflow.io.parse_example", "tensorflow.io.parse_single_example")
 
 
 class UnknownKey(Unmet):
@@ -26,6 +36,9 @@ class UnknownKey(Unmet):
         yield from log_needs(program)
         yield from _layers(program)
         yield from _entries(program)
+        yield from _columns(program)
+        yield from record_needs(program)
+        yield from ini_needs(program)
         for call, network in model_runs(program, *FITS, *SCORES, *PREDICTS, "__call__"):
             if has_own_step(network.value):
                 continue
@@ -59,14 +72,27 @@ def _entries(program: Program) -> Iterator[Unmet]:
             )
 
 
+def _columns(program: Program) -> Iterator[Unmet]:
+    for step in failed_operations(program):
+        if (
+            step.mismatch
+            and step.mismatch.kind == NO_COLUMN
+            and not any(open_branches(step.event.place, step.event.frame))
+        ):
+            word, columns = str(step.mismatch.details["name"]), single(step.given).columns or ()
+            details = {"keys": listed(columns)}
+            yield Unmet("column", step.event, step.site, word=word, candidates=columns, details=details, cause=word)
+
+
 def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
     """Returns all the keys of the dict that is looked into, if they are known."""
     holder, made = lookup.base, lookup.base.origin
     if isinstance(holder, Mapping):
         # Code that never ran here may fill in a dict of the program's, but not with a misspelling.
         keys = _exact_keys(holder)
-        is_slip = lookup.run is program.main.run and not any(map(str.isdigit, key)) and len(key) > 3
-        return keys if is_slip and misspelt(key, keys) else ()
+        is_slip = lookup.run is program.main.run and not any(map(str.isdigit, key)) and len(key) > 2
+        is_fixed = not any(open_branches(lookup.place)) and not _stores_items(program.tree) and lookup.is_local
+        return keys if is_slip and (is_fixed or misspelt(key, keys)) else ()
     if isinstance(holder, Member) and holder.name == "signatures" and misspelt(key, ["serving_default"]):
         return ["serving_default"]
     source = (
@@ -78,13 +104,33 @@ def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
     )
     if source and source.method in ("get_input_details", "get_output_details") and source.is_method(INTERPRETER):
         return TENSOR_DETAILS if is_untouched(holder, program) else ()
-    if made and made.name in _PARSERS and is_untouched(holder, program):
+    if made and made.name == "numpy.load":
+        return list(data) if isinstance(data := inference_of(program).data(holder), dict) else ()
+    if isinstance(holder, Element) and source and source.name == "json.load" and len(source.arguments) == 1:
+        opening = source.values[0].origin
+        path = opening.value("file", 0) if opening and opening.name == "builtins.open" else None
+        return (
+            record_keys(path, program) if is_untouched(holder, program) and not program.calls_on(source.result) else ()
+        )
+    if made and made.name == "builtins.vars" and made.arguments and (parsing := made.values[0].origin):
+        names = options_of(parsing, program) or ()
+        return names if misspelt(key, names) and not program.stores_on(holder) else ()
+    if made and made.name in PARSERS and is_untouched(holder, program):
         return _exact_keys(made.value("features"))
     whole = holder.base if isinstance(holder, Item) else holder
     if isinstance(whole, Element) and whole.iterable.is_a(DATASET) and is_untouched(holder, program):
         data = inference_of(program).data(holder)
         return list(data) if isinstance(data, dict) else ()
     return ()
+
+
+@remembered
+def _stores_items(tree: Tree) -> bool:
+    """Whether any of the file's code, run or not, may put something into a dict."""
+    targets = walk(*(target for each in tree.all(nodes.Assign) for target in each.targets))
+    is_updated = any(each.name in ("setdefault", "update") for each in tree.all(nodes.Attribute))
+    keyed = (each.index for each in targets if isinstance(each, nodes.Subscript))
+    return is_updated or not all(isinstance(index, nodes.Collection | nodes.Slice) for index in keyed)
 
 
 def _exact_keys(value: Value | None) -> list[str]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from tf_lint.core.bilingual import listed
+from tf_lint.core.spelling import misspelt
 from tf_lint.library.objectives import objective_name
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import SCORES
 from tf_lint.model.needs.needs import Unmet
 from tf_lint.model.network.networks import network_of
 from tf_lint.model.objects import escapes
-from tf_lint.model.spelling import misspelt
 from tf_lint.model.tensors.kinds import ARITHMETIC
 from tf_lint.model.training.callbacks import LAMBDA_CALLBACK
 from tf_lint.model.training.logs import Logs
@@ -85,6 +85,9 @@ def _fit_behind(holder: Value, at: Event, fits: list[Fit], program: Program) -> 
 
 
 def _in_logs(message: str, event: Event, key: str, fit: Fit, has_validation: bool, subject: Value) -> Iterator[Unmet]:
+    if message == "history" and fit.call.value("epochs") == Const(0):
+        yield Unmet("no-epochs", event, key_node(event), word=key, related=[fit.call], subject=subject, cause=fit.call)
+        return
     own = _keys_of_own_step(fit)
     if own is not None:
         keys, is_missing = own, key not in own and not key.startswith(("val_", "lr", "learning_rate"))

@@ -227,7 +227,9 @@ class Network:
     def declares_input(self) -> bool:
         """Whether it is Functional, or a Sequential that starts with an `Input` or an input shape."""
         first = self.layers[0].origin if self.style is Style.SEQUENTIAL and self.layers else None
-        is_stated = first is not None and (first.name == INPUT or any(map(first.argument, INPUT_SHAPES)))
+        is_stated = first is not None and (
+            first.name in (INPUT, "keras.layers.InputLayer") or any(map(first.argument, INPUT_SHAPES))
+        )
         return is_stated or self.style is Style.FUNCTIONAL
 
     @property

@@ -12,10 +12,11 @@ from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Operation, Store
 from tf_lint.trace.lineage import lineage, operands
 from tf_lint.trace.memo import remembered
-from tf_lint.trace.values import Element, Item, Member, OneOf, Term, Value
+from tf_lint.trace.values import Element, Item, Member, OneOf, Term, Value, constant
 
 _REWRITING = frozenset({"fill", "itemset", "partition", "paste", "put", "reverse", "sort"})
 _RESIZING = frozenset({"append", "clear", "extend", "insert", "pop", "remove", "setdefault", "thumbnail", "update"})
+_NOT_ADDING = ("drop", "drop_duplicates", "dropna", "fillna", "pop", "replace", "sort_values")
 _WRITING_FUNCTIONS = ("numpy.copyto", "numpy.place", "numpy.put", "numpy.putmask")
 _VIEWS = ("ravel", "reshape", "squeeze", "transpose")
 
@@ -36,15 +37,36 @@ def after_changes(value: Value, data: Data, program: Program, plain: Callable[[V
         return ANY if is_written or is_resized else data
     if data.holder == "frame" and (is_written or is_resized):
         rows = data.shape.at(0) if isinstance(data.shape.at(0), Count) or not is_resized else None
-        return Tensor(
-            Shape((rows, None)[: len(data.shape.sizes)], source=data.shape.source), holder="frame", kind=data.kind
-        )
+        shape = Shape((rows, None)[: len(data.shape.sizes)], source=data.shape.source)
+        return Tensor(shape, holder="frame", columns=_possible_columns(value, data, program), kind=data.kind)
+    if data.columns and program.opaque_calls_near(value):
+        data = replace(data, columns=None)
     is_reshaped = any(store.name in ("dtype", "shape") for store in program.stores_on(value))
     if is_reshaped or is_resized or (data.holder is None and any(call.method == "resize" for call in calls)):
         return ANY
     if is_written or any(call.method in _REWRITING for call in calls):
         return ANY if data.holder == "list" else replace(data, content=None, ids=None)
     return data
+
+
+def _possible_columns(value: Value, x: Tensor, program: Program) -> tuple[str, ...] | None:
+    """Returns the columns that a frame has at any time, if it gains only those that `frame["name"] = ...` gives it."""
+    is_renamed = any(
+        call.method not in _NOT_ADDING
+        for call in program.calls_on(value)
+        if call.method in _RESIZING or call.argument("inplace")
+    )
+    stores = [each for each in _stores(program) if each.base and value in lineage(each.base, sources=_viewed)]
+    if x.columns is None or is_renamed or program.opaque_calls_near(value):
+        return None
+    added = [
+        constant(reading.value) if store.base is value else None
+        for store in stores
+        for reading in (program.readings(store.node.index) if isinstance(store.node, nodes.Subscript) else [])
+    ]
+    is_known = len(added) >= len(stores) and all(store.is_local and store.name is None for store in stores)
+    names = [each for each in added if isinstance(each, str)]
+    return tuple(dict.fromkeys((*x.columns, *names))) if is_known and len(names) == len(added) else None
 
 
 def _may_rewrite(call: Call) -> bool:
@@ -58,8 +80,7 @@ def _may_rewrite(call: Call) -> bool:
 @remembered
 def _written(program: Program) -> set[int]:
     """Returns the ids of the values that something is stored in or deleted from, itself or through a view."""
-    stores = (*program.events(Store), *program.import_events(Store))
-    targets = [store.base for store in stores if store.base]
+    targets = [store.base for store in _stores(program) if store.base]
     # A function's `x /= 2` changes its caller's array too.
     updates = (each for each in program.events(Operation) if isinstance(each.node, nodes.AugmentedAssign))
     targets += [each.operands[0] for each in updates if _is_shared(each.operands[0], each)]
@@ -67,6 +88,10 @@ def _written(program: Program) -> set[int]:
     bases = (target.value for target in deleted if isinstance(target, nodes.Subscript))
     targets += [reading.value for base in bases for reading in program.readings(base)]
     return set(map(id, lineage(*targets, sources=_viewed)))
+
+
+def _stores(program: Program) -> list[Store]:
+    return [*program.events(Store), *program.import_events(Store)]
 
 
 def _is_shared(value: Value, update: Operation) -> bool:

@@ -7,23 +7,35 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.applications import APPLICATION
+from tf_lint.library.calls.applications import APPLICATION, need_image_size
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.inputs import INPUTS
 from tf_lint.library.calls.operators import BROADCASTING, OPERATORS, computed
+from tf_lint.library.calls.sequences import need_states
 from tf_lint.library.datasets import BATCH_CLASSES
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.program import Program
 from tf_lint.library.registry import EFFECTS, OPS, STREAMS
 from tf_lint.library.results import DATASET, LAYER, MODEL, is_application
 from tf_lint.library.shapes import UNSURE, MismatchError, Shape
-from tf_lint.library.sizes import Count
-from tf_lint.library.tensor import ANY, Data, Output, Tensor, TensorKind, either, either_data, mapped, single, tensors
+from tf_lint.library.tensor import (
+    ANY,
+    Data,
+    Dtype,
+    Output,
+    Tensor,
+    TensorKind,
+    either,
+    either_data,
+    mapped,
+    single,
+    tensors,
+)
 from tf_lint.model.network.networks import Style, network_of
 from tf_lint.model.tensors.changes import after_changes
 from tf_lint.model.tensors.effects import effect_name, layer_effect, of_kind, op_effect, stream_name
 from tf_lint.model.tensors.functional import Wiring
-from tf_lint.model.tensors.parts import element_of, item_of, member_of
+from tf_lint.model.tensors.parts import collected, element_of, failed_items, item_of, length_of, member_of
 from tf_lint.model.tensors.plain import evaluate
 from tf_lint.model.tensors.seeds import seed_of
 from tf_lint.model.tensors.sequential import Chain
@@ -105,12 +117,14 @@ class Inference:
 
     def array(self, value: Value) -> Tensor:
         """Returns a value as NumPy would convert it: a list becomes one array."""
+        if value.origin and value.is_a(LAYER):
+            return Tensor(Shape(()), dtype=Dtype("object", value.origin))
         if not isinstance(value, Sequence) or value.kind == "set":
             return single(self.data(value)).as_array
         if value not in self._arrays:
             row = either(map(self.array, value.items))
-            rows = len(value.items) if value.is_exact and value.items else Count(value)
-            self._arrays[value] = (row if value.is_exact else row.thinned).with_shape(row.shape.stacked(rows))
+            rows = len(value.items) if value.is_exact and value.items else length_of(value, self)
+            self._arrays[value] = (row if value.is_exact else collected(row)).with_shape(row.shape.stacked(rows))
         return self._arrays[value]
 
     def element(self, stream: Value) -> Data:
@@ -151,8 +165,9 @@ class Inference:
         return view.data(frame.returned) if frame.returned else ANY
 
     def steps_within(self, frame: Frame) -> list[Step]:
-        """Returns the steps that a function takes, in order and at any depth of calls."""
-        return list(filter(None, map(self.step, self.program.within(frame, Event))))
+        """Returns the steps that a function takes, in order and at any depth of calls, and what else fails there."""
+        outcomes = filter(None, map(self.outcome, self.program.within(frame, Event)))
+        return [*(each for each in outcomes if each.mismatch or self.step(each.event)), *failed_items(self, frame)]
 
     def plain(self, value: Value) -> object:
         if isinstance(value, Const):
@@ -205,11 +220,17 @@ class Inference:
             arguments = Arguments(made, self)
             is_changed = any(store.name not in _HARMLESS_ATTRIBUTES for store in self.program.stores_on(layer))
             return layer_effect(name, arguments, given) if arguments.is_accepted and not is_changed else Output()
+        if made and made.name == "keras.models.clone_model" and len(made.arguments) == 1:
+            return Output() if self.program.calls_on(layer, "add", "pop") else self.output(made.values[0], given, made)
         network = network_of(layer, self.program, at)
         if (built := network.as_built) is not network:
             return Inference(built.program, self._effort, {}).output(built.value, given, built.at, inner)
         shown = inner if self._effort.is_thorough else None
         if network.forward:
+            # A rehearsal keeps no record of its indices, as the run on any object of the class does.
+            general = self.program.standalone_frame(network.forward.function) if shown is not None else None
+            if general and general is not network.forward:
+                inner += failed_items(self.entering(general, given), general)
             return Output(self.rerun(network.forward, given, inner=shown))
         if network.style is Style.SEQUENTIAL and not (isinstance(layer, Instance) and layer.cls.method("call")):
             # A Sequential's own layers are applied when it is, not when they are added.
@@ -246,13 +267,16 @@ class Inference:
         if not isinstance(stream, Result):
             return ANY
         if isinstance(yielded := stream.call.returned, Sequence) and not yielded.is_exact:
-            return mapped(lambda x: x.thinned, either_data([self.data(each) for each in yielded.items]))
+            return mapped(collected, either_data([self.data(each) for each in yielded.items]))
         step = (
             None if effect_name(stream.call, self) else self.outcome(stream.call) if stream_name(stream.call) else None
         )
         return step.output.data if step else ANY
 
     def _infer(self, value: Value) -> Data:
+        if isinstance(value, Result) and _applies_activation(value.call):
+            x = single(self.data(value.call.values[0]))
+            return ANY if x.kind is TensorKind.ARRAY else Tensor(x.shape, kind=x.kind)
         if isinstance(value, Result):
             step = self.step(value.call) or (self.outcome(value.call) if effect_name(value.call, self) else None)
             return step.output.data if step else ANY
@@ -295,6 +319,10 @@ class Inference:
     def _data_step(self, event: Event) -> Step | None:
         if isinstance(event, Operation):
             return self._operation(event) if event.operator in OPERATORS else None
+        if isinstance(event, Call) and is_application(event.name or ""):
+            return Step.taken(
+                layer_name(event.result), event, event.node, (), lambda: need_image_size(Arguments(event, self))
+            )
         if not isinstance(event, Call) or not (name := effect_name(event, self) or stream_name(event)):
             return None
         arguments, subject = Arguments(event, self), event.receiver if event.name is None else None
@@ -330,6 +358,8 @@ class Inference:
             return self.data(found.value) if found else None
 
         given = argument("inputs", 0) or ANY
+        if layer.is_a("keras.layers.TextVectorization") and call.values and isinstance(call.values[0], Sequence):
+            given = self.array(call.values[0])
         if call.body or (isinstance(layer, Instance) and layer.cls.method("call")):
             returned = self.data(call.returned) if call.returned else ANY
             return Step(layer_name(layer), call, call.node, given, Output(returned), layer)
@@ -337,9 +367,22 @@ class Inference:
             value = argument("value", 1) or ANY
             given = (argument("query", 0) or ANY, value, argument("key", 2) or value)
         step = self.apply(layer, given, call, call.node)
+        if (states := call.argument("initial_state")) and layer.origin and layer.origin.name:
+            try:
+                need_states(Arguments(layer.origin, self), self.data(states.value))
+            except MismatchError as error:
+                return replace(step, output=Output(), mismatch=error.with_traceback(None))
         scores = call.argument("return_attention_scores")
         if "Attention" in step.name and (scores or call.has_hidden_keywords or len(call.positional) > 3):
             flag = self.plain(scores.value) if scores else UNSURE
             data = (step.output.data, ANY) if flag is True else step.output.data if flag is False else ANY
             return replace(step, output=replace(step.output, data=data))
         return step
+
+
+def _applies_activation(call: Call) -> bool:
+    """Whether it calls what `keras.activations.get` gave for no name, or for one that keeps the shape."""
+    made = call.callee.origin
+    if not (made and made.name == "keras.activations.get" and made.arguments and len(call.arguments) == 1):
+        return False
+    return isinstance(name := made.values[0], Const) and name.value != "glu"

@@ -9,6 +9,7 @@ from typing import ClassVar
 from tf_lint.core.edits import Fix
 from tf_lint.core.spans import Site
 from tf_lint.core.violations import Violation
+from tf_lint.library.calls.frames import NO_COLUMN
 from tf_lint.library.program import Program
 from tf_lint.library.shapes import MismatchError
 from tf_lint.library.sizes import differ
@@ -62,6 +63,8 @@ class Mismatch(Misfit):
 def mismatch_on(route: Route, error: MismatchError, program: Program) -> Mismatch | None:
     """Returns the finding for a step that fails, unless something on the way to it may keep this shape out."""
     step, given, expected = route[0], error.given, error.expected
+    if error.kind == NO_COLUMN:
+        return None
     sources = [each.source for each in (given, expected, *shapes_in(step.given)) if each.source]
     roots: list[Event] = [source.root for source in sources]
     others = list(_other_roots(route, program)) if sources else []

@@ -8,7 +8,7 @@ from tf_lint.library.program import Program
 from tf_lint.library.shapes import MismatchError
 from tf_lint.library.tensor import ANY, Output, TensorKind, single
 from tf_lint.model.tensors.inference import Inference, inference_of
-from tf_lint.model.tensors.parts import item_of
+from tf_lint.model.tensors.parts import failed_items, item_of
 from tf_lint.model.tensors.steps import Step
 from tf_lint.model.tensors.survey import called_steps
 from tf_lint.syntax import nodes
@@ -16,8 +16,6 @@ from tf_lint.trace.events import Call, Event, Operation, Store
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import Item
-
-_LAST = 2**62
 
 
 @remembered
@@ -27,10 +25,9 @@ def failed_operations(program: Program) -> list[Step]:
         return []
     inference, listed = inference_of(program), {step.event for step in called_steps(program) if step.mismatch}
     events = sorted((*program.events(Call), *program.events(Operation)), key=lambda event: event.order)
-    failed = [*_failures(events, inference), *_failed_items(inference), *_failed_stores(inference)]
+    failed = [*_failures(events, inference), *failed_items(inference), *_failed_stores(inference)]
     for frame, view in _mapped_functions(inference):
-        inside = (each for each in program.within(frame, Event) if isinstance(each, Call | Operation))
-        failed += (*_failures(inside, view), *_failed_items(view, frame))
+        failed += (step for step in view.steps_within(frame) if step.mismatch)
     return list({step.node: step for step in reversed(failed) if step.event not in listed}.values())[::-1]
 
 
@@ -45,18 +42,6 @@ def _mapped_functions(inference: Inference) -> Iterator[tuple[Frame, Inference]]
         element = inference.element(call.receiver) if call.receiver and call.callbacks and call.is_reachable else ANY
         if element != ANY and (frame := function_given(call, element)):
             yield frame, inference.entering(frame, *spread(element))
-
-
-def _failed_items(inference: Inference, frame: Frame | None = None) -> Iterator[Step]:
-    """An index is no event, so only those that are written in the linted file are found."""
-    for node in inference.program.tree.all(nodes.Subscript):
-        for value, place in inference.program.readings(node):
-            if isinstance(value, Item) and place.is_reachable and (frame is None or place.is_within(frame)):
-                try:
-                    item_of(value, inference)
-                except MismatchError as error:
-                    given = inference.data(value.base)
-                    yield Step("[]", Event(node, place, _LAST), node, given, Output(), None, error.with_traceback(None))
 
 
 def _failed_stores(inference: Inference) -> Iterator[Step]:

@@ -1,19 +1,29 @@
 """The parts of data: what an index, an attribute or a pass of a loop gives."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import cast
 
 from tf_lint.library.arguments import Evaluator
-from tf_lint.library.calls.frames import located, names_in, selected
+from tf_lint.library.calls.frames import located, names_in, need_columns, selected
 from tf_lint.library.calls.indexing import Window, item_in, picked
 from tf_lint.library.calls.layouts import transposed
 from tf_lint.library.program import Program
-from tf_lint.library.shapes import UNKNOWN, UNSURE, Shape
-from tf_lint.library.sizes import as_int
-from tf_lint.library.tensor import ANY, Data, Tensor, TensorKind, either_data, single
+from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape
+from tf_lint.library.sizes import Count, Size, as_int, product
+from tf_lint.library.tensor import ANY, Data, Ids, Output, Tensor, TensorKind, either_data, single
 from tf_lint.model.tensors.plain import measured
+from tf_lint.model.tensors.steps import Step
+from tf_lint.syntax import nodes
+from tf_lint.syntax.tree import walk
+from tf_lint.trace.events import Event
 from tf_lint.trace.memo import remembered
-from tf_lint.trace.values import Computed, Element, Item, Member, Parameter, Sequence, Value
+from tf_lint.trace.places import Frame, Loop, RunKind
+from tf_lint.trace.values import NONE, Computed, Element, Item, Member, Parameter, Sequence, Value
 
+_LAST = 2**62
+_COPYING = ("builtins.list", "builtins.tuple")
 _NUMBER = Tensor(Shape(()))
 _TYPE_TESTS = (
     "builtins.isinstance", "builtins.type", "tensorflow.is_tensor", "tensorflow.nest.is_nested", "keras.ops.is_tensor",
@@ -36,6 +46,8 @@ def item_of(item: Item, inference: Evaluator) -> Data:
         return base[index] if isinstance(index, int) and -len(base) <= index < len(base) else ANY
     parts = _parts(item.index, inference)
     if base.holder == "frame":
+        if isinstance(item.index, Sequence) and item.index.kind == "list" and isinstance(index, tuple):
+            need_columns(base, index)
         return selected(base, parts[0]) if len(parts) == 1 else ANY
     # The comment on an input may be about each tensor of a list, and code that tests for a list indexes it.
     may_be_list = isinstance(item.base, Parameter) and base.kind is None
@@ -66,6 +78,8 @@ def _parts(index: Value, inference: Evaluator) -> tuple[object, ...]:
 
 
 def _part(value: Value, inference: Evaluator) -> object:
+    if value.origin and value.origin.name == "builtins.slice" and value.origin.is_whole and value.origin.arguments:
+        return slice(*map(inference.plain, value.origin.values[:3]))
     if isinstance(value, Computed) and value.operation.operator == ":":
         return _window(value.operation.operands, inference) or inference.plain(value)
     plain = inference.plain(value)
@@ -108,8 +122,14 @@ def member_of(member: Member, inference: Evaluator) -> Data:
 def element_of(element: Element, inference: Evaluator) -> Data:
     """Returns what stands for each of the things that a loop draws."""
     source = element.iterable
-    if source.origin and source.origin.name == "builtins.enumerate":
-        return _NUMBER if element.loop else ANY
+    if (made := source.origin) and made.name in ("builtins.enumerate", "builtins.range"):
+        loop = element.loop
+        count = loop.count if loop and len(made.arguments) == 1 else None
+        ids = Ids(0, count - 1, Event(made.node, loop, made.order), is_sorted=True) if loop and count else None
+        return replace(_NUMBER, ids=ids) if loop or made.name == "builtins.range" else ANY
+    inner = made.values[0].origin if made and made.name in _COPYING and made.arguments else None
+    if inner and inner.name == "builtins.zip" and inner.is_whole and not inference.program.calls_on(source):
+        return tuple(element_of(Element(each.value, None), inference) for each in inner.positional)
     if (drawn := inference.element(source)) != ANY:
         return drawn
     whole = inference.array(source) if isinstance(source, Sequence) else inference.data(source)
@@ -117,8 +137,57 @@ def element_of(element: Element, inference: Evaluator) -> Data:
         return either_data(list(whole))
     x = single(whole)
     # A loop over a frame gives the names of its columns.
-    is_rows = x.holder in (None, "list") or (x.holder == "frame" and x.shape.rank == 1)
+    is_rows = x.holder in (None, "list", "ragged") or (x.holder == "frame" and x.shape.rank == 1)
     return item_in(x) if is_rows and x.shape.min_rank > x.shape.is_open * len(x.shape.sizes) else ANY
+
+
+def length_of(rows: Sequence, inference: Evaluator) -> Size:
+    """Returns the length of a list whose items are not each known. Those that the same loops fill are equally long."""
+    counts = [_passes(loop, inference) for loop in rows.passes]
+    is_known = counts and None not in counts and rows.passes[0].frame.run.kind is RunKind.MAIN
+    size = product(counts) if is_known else None
+    return size if isinstance(size, Count) or as_int(size) else Count(rows.passes or rows)
+
+
+def _passes(loop: Loop, inference: Evaluator) -> Size:
+    x = single(inference.data(loop.iterable)) if loop.iterable else ANY
+    return loop.count or (
+        x.shape.at(0)
+        if x.holder in (None, "list", "ragged") and inference.element(loop.iterable or NONE) == ANY
+        else None
+    )
+
+
+def collected(x: Tensor) -> Tensor:
+    """Returns what is true of all that a list gathers or a generator yields. A test may have left classes out."""
+    loop = next(x.ids.source.place.around(Loop), None) if x.ids else None
+    return x if loop and not any(map(_chooses, walk(loop.node))) else x.thinned
+
+
+def _chooses(node: nodes.Node) -> bool:
+    is_filter = isinstance(node, nodes.ForClause) and bool(node.conditions)
+    return is_filter or isinstance(node, nodes.If | nodes.IfExpression | nodes.Match | nodes.Try)
+
+
+def failed_items(inference: Evaluator, frame: Frame | None = None) -> Iterator[Step]:
+    """Yields each index that raises. It is no event, so only those that are written in the linted file are found."""
+    for event, item in _items(inference.program).get(frame, ()):
+        try:
+            item_of(item, inference)
+        except MismatchError as error:
+            given = inference.data(item.base)
+            yield Step("[]", event, event.node, given, Output(), None, error.with_traceback(None))
+
+
+@remembered
+def _items(program: Program) -> dict[Frame | None, list[tuple[Event, Item]]]:
+    """Returns the indexings within each frame, at any depth, and all of them under None."""
+    found = defaultdict(list)
+    for node in program.tree.all(nodes.Subscript):
+        for value, place in program.readings(node):
+            for frame in (None, *place.around(Frame)) if isinstance(value, Item) and place.is_reachable else ():
+                found[frame].append((Event(node, place, _LAST), cast(Item, value)))
+    return found
 
 
 @remembered

@@ -83,6 +83,17 @@ def _sequence(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
     )
 
 
+@_models("collections.deque", "random.sample")
+def _some_items(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
+    held = (
+        content(actuals.positional[0])
+        if actuals.positional
+        else Sequence("list", (), "iterable" not in actuals.keywords)
+    )
+    is_known = isinstance(held, Sequence) and (held.items or held.is_exact)
+    return containers.collection(machine, "list", containers.spread(held)[0], False) if is_known else None
+
+
 @_models("builtins.dict", "collections.OrderedDict")
 def _dict(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
     mapping = Mapping({})

@@ -86,7 +86,7 @@ def release(machine: Machine, value: Value) -> None:
     """Says that unseen code may have changed a container."""
     if isinstance(value, Container):
         held = content(value)
-        if isinstance(held, Sequence) and held.is_exact:
+        if isinstance(held, Sequence) and (held.is_exact or held.passes):
             machine.state.write(value.cells, CONTENT, Sequence(held.kind, (*held.items, Unknown()), False))
         elif isinstance(held, Mapping):
             machine.state.write(value.cells, CONTENT, with_entry(held, Unknown(), Unknown()))
@@ -215,7 +215,7 @@ def call_method(machine: Machine, container: Container, call: Call, actuals: Act
 def _list_method(held: Sequence, method: str | None, arguments: list[Value]) -> tuple[Value | None, Value]:
     items, is_exact = list(held.items), held.is_exact
     result: Value | None = NONE
-    if method in ("append", "add") and arguments:
+    if method in ("append", "add", "appendleft") and arguments:
         items.append(arguments[0])
         is_exact &= method == "append"
     elif method == "extend" and arguments:

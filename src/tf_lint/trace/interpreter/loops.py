@@ -151,8 +151,21 @@ def _summarise(machine: Machine, loop: Loop, bound: Iterable[str], run_pass: Pas
         for cells, key in stale:
             machine.state.write(cells, key, _varied(cells[key], loop))
         paths = _summary_pass(machine, loop, machine.checkpoint(), partial(run_pass, element))
+    filled = (
+        [(cells, value) for (_, key), (cells, value) in paths[0].items() if key == CONTENT] if len(paths) == 1 else []
+    )
+    filled = [(cells, value) for cells, value in filled if _gains_one(cells.get(CONTENT), value)]
     machine.state.merge([{}, *paths])
+    for cells, value in filled:
+        assert isinstance(value, Sequence)
+        machine.state.write(cells, CONTENT, Sequence("list", value.items, False, passes=(loop, *value.passes)))
     machine.is_live = True
+
+
+def _gains_one(before: Value | None, after: Value) -> bool:
+    """Whether a pass finds a list empty, and leaves one item in it, or one for each pass of inner loops."""
+    is_empty = isinstance(before, Sequence) and before.kind == "list" and before.is_exact and not before.items
+    return is_empty and isinstance(after, Sequence) and len(after.items) == 1 and (after.is_exact or bool(after.passes))
 
 
 def _summary_pass(

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     LAYER,
+    LOSS,
+    METRIC,
     Call,
     Class,
     ClassDefined,
@@ -12,6 +14,7 @@ from tf_lint.api import (
     Frame,
     Violation,
     is_abstract,
+    last_name,
     nodes,
     rule,
     subclasses,
@@ -23,10 +26,13 @@ from tf_lint.checks.models.missing_super_init.holders import is_plain_holder
 @rule("missing-super-init")
 def check(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     cls = defined.cls
-    initializer = cls.own_method("__init__") if cls.derives_from(LAYER) else None
+    initializer = cls.own_method("__init__") if cls.derives_from(LAYER, LOSS, METRIC) else None
     if initializer is None or not isinstance(node := initializer.node, nodes.FunctionDef):
         return
     if _calls_an_initializer(node, ctx) or isinstance(node.body[-1], nodes.Raise):
+        return
+    # A metric that keeps only plain attributes can be used by hand.
+    if cls.derives_from(METRIC) and {"add_variable", "add_weight"}.isdisjoint(map(last_name, walk(node))):
         return
     if cls.has_unknown_base or initializer.decorators or is_abstract(cls):
         return

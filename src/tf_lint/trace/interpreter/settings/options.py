@@ -1,5 +1,6 @@
-"""Options of the command line: argparse, absl, click and typer."""
+"""Options of the command line: argparse, absl, click and typer, and environment variables."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -26,6 +27,8 @@ from tf_lint.trace.values import (
     constant,
 )
 
+# Other variables, and a zero or a one, tell of the machine or turn something on, and are meant to vary.
+_NUMBER_OR_FILE = re.compile(r"(?![01]$)[\d.]+|[\w/]+\.[a-z]{3,4}")
 _GROUPS = ("add_argument_group", "add_mutually_exclusive_group")
 _CONVERSIONS = {"builtins.int": int, "builtins.float": float, "builtins.str": str}
 _SWITCHES = {"store_true": Const(False), "store_false": Const(True)}
@@ -111,6 +114,14 @@ def define_flag(machine: Machine, call: Call) -> Value | None:
     is_typed = not isinstance(default, Const) or not isinstance(default.value, str) or kind is str
     value = machine.defaults.value(_setting(f"--{name}", call), default if is_typed else None)
     return None if isinstance(value, Unknown) else add_flag(machine, call, value)
+
+
+def from_environment(machine: Machine, call: Call) -> Value | None:
+    """Returns the default of an environment variable, if that is a number or the name of a file."""
+    name, default = constant(call.value("key", 0)), call.value("default", 1)
+    is_telling = _NUMBER_OR_FILE.fullmatch(str(constant(default)))
+    value = machine.defaults.value(_setting(name, call), default) if isinstance(name, str) and is_telling else None
+    return value if isinstance(value, Const) else None
 
 
 def add_flag(machine: Machine, call: Call, value: Value) -> Value:

@@ -18,6 +18,8 @@ def settings_from(machine: Machine, call: Call, actuals: Actuals) -> Value | Non
     if name.endswith("config_flags.DEFINE_config_file") and (maker := holders.config_module(machine, call)):
         made = Call(call.node, machine.place, next(machine.clock), maker, [])
         return options.add_flag(machine, call, invoke(machine, maker, None, Actuals(), made) or Unknown())
+    if name in ("os.environ.get", "os.getenv"):
+        return options.from_environment(machine, call)
     if name == "typer.run":
         machine.commands += actuals.positional
     if "flags.DEFINE_" in name:

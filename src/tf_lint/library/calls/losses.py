@@ -1,0 +1,30 @@
+"""What losses give when the program calls them itself."""
+
+from tf_lint.library.arguments import Arguments
+from tf_lint.library.objectives import CROSSENTROPIES, LOSS, REGRESSION_LOSSES
+from tf_lint.library.registry import models
+from tf_lint.library.shapes import Shape
+from tf_lint.library.table import canonical
+from tf_lint.library.tensor import ANY, Tensor, TensorKind
+
+
+@models(
+    *(canonical(f"keras.losses.{name}") for name in (*CROSSENTROPIES, *REGRESSION_LOSSES)),
+    *(f"tensorflow.nn.{name}_cross_entropy_with_logits" for name in ("sigmoid", "softmax", "sparse_softmax")),
+)
+def loss_of_each(call: Arguments) -> Tensor:
+    """Labels of another shape may be broadcast, or get an axis."""
+    labels, output = call.array(0).shape, call.array(1).shape
+    is_alike = labels.sizes == output.sizes[: -1 if call.kind.startswith("sparse") else None] and not labels.is_open
+    if not (is_alike and output.rank) or call.value("axis"):
+        return ANY
+    return Tensor(Shape(output.sizes if call.kind.startswith("sigmoid") else output.sizes[:-1]))
+
+
+@models(f"{LOSS}.__call__")
+def reduced_loss(call: Arguments) -> Tensor:
+    made = call.call.receiver.origin if call.call.receiver else None
+    is_reduced = (
+        made and (made.name or "").startswith("keras.losses.") and made.is_whole and not made.argument("reduction")
+    )
+    return Tensor(Shape(()), kind=TensorKind.TENSOR) if is_reduced else ANY

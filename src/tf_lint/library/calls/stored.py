@@ -1,0 +1,157 @@
+"""Tables and arrays that are read from files. One that lies in the project tells its columns and shapes."""
+
+import csv
+import json
+import re
+from typing import Any
+
+from tf_lint.library.arguments import Arguments
+from tf_lint.library.calls.frames import frame, names_in
+from tf_lint.library.kinds import is_number_text
+from tf_lint.library.program import Program
+from tf_lint.library.registry import models, models_stream
+from tf_lint.library.shapes import UNKNOWN, UNSURE, Shape, as_shape, refusal
+from tf_lint.library.sizes import BATCH, Count, Size, as_int
+from tf_lint.library.tensor import ANY, Data, Tensor
+from tf_lint.trace.references import mentions
+from tf_lint.trace.text import is_same_path, text_of
+from tf_lint.trace.values import Const, Value, constant
+
+CHANGING_FOLDERS = (
+    "chdir", "copytree", "extractall", "get_file", "makedirs", "mkdir", "move", "rename", "rmdir", "rmtree",
+    "subprocess", "system", "unpack_archive",
+)  # fmt: skip
+_CHANGING_FILES = ("chdir", "copyfile", "extractall", "get_file", "savez", "subprocess", "system", "urlretrieve")
+# With no other keyword, the first line of a table names its columns.
+_PLAIN_READING = {
+    None,
+    "filepath_or_buffer",
+    "delimiter",
+    "dtype",
+    "encoding",
+    "low_memory",
+    "na_values",
+    "nrows",
+    "sep",
+}
+_PLAIN_LOADING = {None, "delimiter", "dtype", "encoding", "skip_header", "skiprows"}
+_TABLES = (".csv", ".dat", ".data", ".tsv", ".txt")
+_DELIMITERS = (None, ",", ";", "|", "\t")
+# A comment, what Git LFS leaves in the place of a file, or what `csv` refuses.
+_ODD_LINE = re.compile(r"#|git-lfs|\x00|[^,;|\t]{1000}")
+_TYPE_CODE = re.compile(r"[<|]([fiu])(\d)")
+_FAMILIES = {"f": "float", "i": "int", "u": "uint"}
+
+
+def outline_at(path: Value | None, program: Program) -> Any:
+    """Returns what `source/data_files.py` tells of a file, unless the program may write it."""
+    name = text_of(path).exact
+    outline = program.index.outline(name, program) if name and program.index else None
+    if not outline or mentions(program, *_CHANGING_FILES) or program.calls_of("numpy.save"):
+        return None
+    if any(is_same_path(each, path) for each in written_paths(program) if path):
+        return None
+    return json.loads(outline)
+
+
+def written_paths(program: Program) -> list[Value]:
+    """Returns the paths that the program opens for writing."""
+    opened = (
+        call
+        for call in program.calls_of("builtins.open")
+        if not str(constant(call.value("mode", 1) or Const("r"))).startswith("r")
+    )
+    writers = (
+        *opened,
+        *program.calls_of("tensorflow.io.TFRecordWriter", "numpy.savetxt"),
+        *program.method_calls("to_csv"),
+    )
+    return [call.values[0] for call in writers if call.arguments]
+
+
+def _rows(call: Arguments, delimiter: object, skipped: object = 0) -> tuple[list[list[str]], Size]:
+    """Returns the cells of a file's first lines, if there are several and they are equally many, and how many lines."""
+    outline = outline_at(call.value(0), call.program) if text_of(call.value(0)).ends_with(*_TABLES) else None
+    count, *lines = outline or [None]
+    if delimiter not in _DELIMITERS or skipped not in (0, 1, 2) or any(map(_ODD_LINE.search, lines)):
+        return [], Count(call.call)
+    first = as_int(skipped) or 0
+    rows = list(csv.reader(lines[first:], delimiter=str(delimiter))) if delimiter else [*map(str.split, lines[first:])]
+    is_table = len(rows) > 1 and len(set(map(len, rows))) == 1
+    return rows if is_table else [], count - first if is_table and count else Count(call.call)
+
+
+def record_keys(path: Value | None, program: Program) -> tuple[str, ...]:
+    """Returns all the keys of the records that a JSON file lists."""
+    return tuple(outline_at(path, program) or ()) if text_of(path).ends_with(".json") else ()
+
+
+@models("pandas.read_json")
+def read_records(call: Arguments) -> Tensor:
+    keys = record_keys(call.value(0), call.program) if len(call.call.arguments) == 1 else ()
+    return frame(Count(call.call), keys) if keys else ANY
+
+
+@models_stream("tensorflow.data.experimental.make_csv_dataset")
+def csv_batches(call: Arguments) -> Data:
+    is_plain = not any(map(call.value, ("column_names", "select_columns", "header", "field_delim")))
+    header, *_ = (_rows(call, ",")[0] if is_plain else []) or [[]]
+    label, column = call.plain("label_name"), Tensor(Shape((BATCH,)))
+    if header and isinstance(label, str) and label not in header:
+        raise refusal(" | ".join(header), label)
+    features: Data = {name: column for name in header if name != label} if header and label is not UNSURE else ANY
+    return features if label is None else (features, column) if call.is_surely_given("label_name") else ANY
+
+
+@models(*(f"pandas.read_{name}" for name in ("csv", "table", "excel", "parquet", "feather")))
+def read_table(call: Arguments) -> Tensor:
+    if any(map(call.value, ("chunksize", "iterator", "squeeze", "sheet_name"))) or not call.call.is_whole:
+        return ANY
+    used, is_indexed = call.plain("usecols"), call.value("index_col") or call.value("parse_dates")
+    columns = (len(used) if isinstance(used, tuple) else None) if used is not None else names_in(call.plain("names"))
+    if call.kind == "read_csv" and {each.keyword for each in call.call.arguments} <= _PLAIN_READING:
+        rows, count = _rows(call, call.option(1, "sep", "delimiter", default=",") or UNSURE)
+        # pandas renames a column that is blank or doubled.
+        if rows and len({*rows[0]} - {""}) == len(rows[0]) > 1:
+            return frame(
+                count - 1 if isinstance(count, int) and not call.value("nrows") else Count(call.call), tuple(rows[0])
+            )
+    return frame(Count(call.call), None if is_indexed else columns)
+
+
+@models("numpy.loadtxt", "numpy.genfromtxt")
+def read_text(call: Arguments) -> Tensor:
+    """A file with one column gives a vector, so without the file only a second index shows that there are two axes."""
+    used, dtype = call.plain("usecols"), call.dtype(1, default="float64")
+    if (
+        any(map(call.value, ("unpack", "names", "ndmin")))
+        or dtype is None
+        or (call.value("dtype") and call.call.lacks("dtype"))
+    ):
+        return ANY
+    if isinstance(used, tuple) or as_int(used) is not None:
+        width = (len(used),) if isinstance(used, tuple) and len(used) > 1 else ()
+        return Tensor(Shape((Count(call.call), *width)), dtype=dtype)
+    is_plain = len(call.call.positional) == 1 and {each.keyword for each in call.call.arguments} <= _PLAIN_LOADING
+    rows, count = _rows(
+        call, call.plain("delimiter") if is_plain else UNSURE, call.option(1, "skiprows", "skip_header", default=0)
+    )
+    if rows and call.kind == "loadtxt" and dtype.is_float:
+        for cell in (each for each in rows[0] if not is_number_text(each)):
+            raise refusal("float", repr(cell[:20]))
+    if rows and len(rows[0]) > 1:
+        return Tensor(Shape((count, len(rows[0]))), dtype=dtype)
+    return Tensor(UNKNOWN.stacked(Count(call.call)), dtype=dtype, holder="text")
+
+
+@models("numpy.load")
+def load(call: Arguments) -> Data:
+    headers = outline_at(call.value(0), call.program) if text_of(call.value(0)).ends_with(".npy", ".npz") else None
+    if not isinstance(headers, dict) or not headers:
+        return ANY
+    arrays: dict[str, Data] = {}
+    for name, (sizes, code) in headers.items():
+        match = _TYPE_CODE.fullmatch(code)
+        dtype = match and call.gives(f"{_FAMILIES[match[1]]}{8 * int(match[2])}")
+        arrays[name] = Tensor(as_shape(tuple(sizes)), dtype=dtype) if dtype else ANY
+    return arrays.get("", arrays)
