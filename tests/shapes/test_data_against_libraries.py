@@ -133,6 +133,7 @@ Dataset.list_files("images/a/*.png") | Dataset.from_tensor_slices(dict(a=[1, 2],
 pairs.interleave(lambda x, y: Dataset.from_tensor_slices(x))
 Dataset.from_generator(rows, output_signature=(spec(None, 3), spec(dtype=tf.int32)))
 Dataset.from_generator(rows, (tf.float32, tf.int64), ((2, 3), ()))
+table.sample(frac=0.{n}) | np.resize(iris.data, ({n}, 2)) | layers.Layer().add_weight()
 table | table.assign(c=1) | np.loadtxt("table.csv", delimiter=",", skiprows=1) | pd.read_json("records.json")
 np.load("arrays.npz")["x"] | np.load("array.npy") | pairs_of(np.ones((20, {n}))) | pairs_of(frame.dropna()["a"].values)
 tf.data.experimental.make_csv_dataset("table.csv", {n}, label_name="y") | slope(tf.ones(({n}, 2)))
@@ -167,9 +168,12 @@ tf.constant([[1, 2], 1]) | tf.matmul(tf.ones((2, 2)), tf.ones(2)) | tf.math.top_
 tf.nn.conv2d(stack, tf.ones((3, 3, 2, 5)), 1, "SAME") | tf.image.psnr(stack, stack[:, :4], 1.0)
 tf.image.random_crop(stack, (2, 2, 3)) | tf.image.flip_up_down(tf.ones((2, 2))) | tf.clip_by_global_norm(1.0, [stack])
 keras.utils.pad_sequences(iris.target) | keras.utils.load_img("images/a/0.png", target_size=(5,))
-from_images("images", image_size=(5,)) | pairs.filter(lambda x, y: (x, y)) | layers.Attention()([stack[0], stack[..., 0]])
+from_images("images", image_size=(5,)) | pairs.filter(lambda x, y: (x, y))
 layers.GRU(2)(stack[0], initial_state=tf.ones((8, 3))) | layers.LSTM(2)(stack[0], initial_state=tf.ones((8, 2)))
-keras.applications.VGG16(False, None, input_shape=(32, 16, 3))
+keras.applications.VGG16(False, None, input_shape=(32, 16, 3)) | layers.Attention()([stack[0], stack[..., 0]])
+iris.data.copy().resize(-1, 2) | np.resize(iris.data, (-1, 2)) | np.random.randint(0, size=2) | table.sort_values("c")
+preprocessing.StandardScaler().fit_transform(iris.data[:0]) | keras.utils.load_img("images/a/0.png", (5, 5))
+layers.Layer().add_weight(shape=3)
 Dataset.range(4).window(2).flat_map(lambda part: part.batch())
 """
 

@@ -106,7 +106,7 @@ def _test_of(objective: str, is_keras3: bool) -> Callable[[_Sizes, _Sizes], Outc
         return _sparse_table
     if objective in ("f1_score", "f_beta_score"):
         return _table
-    return _one_hot if objective in ("categorical_accuracy", "top_k_categorical_accuracy") and is_keras3 else None
+    return _one_hot if objective == "top_k_categorical_accuracy" and is_keras3 else None
 
 
 def _raises_if(is_broken: bool) -> Outcome:

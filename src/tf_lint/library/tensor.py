@@ -115,6 +115,13 @@ class Ids:
     """Both ends come up, or can by chance. Otherwise they are only limits, as a tokenizer's `num_words` is."""
     is_sorted: bool = False
     """The samples may be in order of class, so that a slice of them lacks some."""
+    exceeded: int | None = None
+    """Of draws that are too few to reach the highest id, a lower one that they all but surely reach."""
+
+    @property
+    def surely_reached(self) -> int | None:
+        """An id that the data reaches or passes."""
+        return self.highest if self.is_reached else self.exceeded
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -162,7 +169,7 @@ class Tensor:
     @property
     def thinned(self) -> Tensor:
         """Some of its samples, chosen in a way that may leave classes out."""
-        return replace(self, ids=replace(self.ids, is_reached=False)) if self.ids else self
+        return replace(self, ids=replace(self.ids, is_reached=False, exceeded=None)) if self.ids else self
 
     @property
     def classes(self) -> int | None:

@@ -14,9 +14,8 @@ _SMALLEST = 32
 @models(APPLICATION)
 def application(model: Arguments, x: Tensor) -> Tensor:
     model.has_weights(None)
-    sample = as_shape(model.plain("input_shape"))
-    if model.is_keras3 and sample.rank == 3 and model.call.lacks("input_tensor"):
-        needs_sizes(declared := batched((None, *sample.sizes)), entered(declared, x.shape, is_keras3=True))
+    if model.is_keras3 and (declared := declared_image(model).shape).rank:
+        needs_sizes(declared, entered(declared, x.shape, is_keras3=True))
     has_top, pooling = model.flag("include_top"), model.plain("pooling")
     if has_top is None or not model.takes("include_top"):
         return ANY
@@ -26,6 +25,11 @@ def application(model: Arguments, x: Tensor) -> Tensor:
     if pooling is None:
         return Tensor(Shape((x.shape.batch, None, None, None)))
     return Tensor(Shape((x.shape.batch, None))) if pooling in ("avg", "max") else ANY
+
+
+def declared_image(model: Arguments) -> Tensor:
+    sample = as_shape(model.plain("input_shape"))
+    return Tensor(batched((None, *sample.sizes))) if sample.rank == 3 and model.call.lacks("input_tensor") else ANY
 
 
 def need_image_size(model: Arguments) -> Output:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, narrowed, refusal
-from tf_lint.library.sizes import Count, as_int, compute
+from tf_lint.library.sizes import BATCH, Count, as_int, compute
 from tf_lint.library.spellings import CURRENT
 from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Meaning, Tensor, TensorKind, mapped, single
 from tf_lint.trace.lineage import leaves
@@ -136,8 +136,16 @@ def assign(call: Arguments, x: Tensor) -> Tensor:
 @models("keras.layers.Layer.add_weight")
 def weight(call: Arguments) -> Tensor:
     given = call.call.argument("shape")
-    is_stated = given is not None and isinstance(given.value, Sequence)
-    return Tensor(as_shape(call.evaluator.plain(given.value)), kind=TensorKind.TENSOR) if given and is_stated else ANY
+    if given is None:
+        return Tensor(Shape(()), kind=TensorKind.TENSOR) if call.call.is_whole and not call.call.positional else ANY
+    plain = call.evaluator.plain(given.value)
+    if call.is_keras3 and as_int(plain) is not None:
+        raise refusal(f"shape=({plain},)", f"shape={plain}")
+    shape = as_shape(plain) if isinstance(given.value, Sequence) else UNKNOWN
+    inputs = (each for caller in call.call.callers() for each in caller.values[:1])
+    if shape.at(0) == BATCH and any(single(call.evaluator.data(each)).kind is TensorKind.SYMBOLIC for each in inputs):
+        raise refusal("shape=(int, ...)", shape)
+    return ANY if shape.is_open else Tensor(shape, kind=TensorKind.TENSOR)
 
 
 @models_op(*op_names("cast", "cast", "cast"))
@@ -150,6 +158,15 @@ def cast(call: Arguments, x: Array) -> Tensor:
 @models(".astype", "frame.astype")
 def astype(call: Arguments, x: Tensor) -> Tensor:
     return _cast(call, x, 0)
+
+
+@models(".resize", "numpy.resize")
+def resize(call: Arguments) -> Tensor:
+    """Unlike `reshape`, these leave no size to NumPy."""
+    sizes = call.listed_sizes() if call.is_method else call.stated_shape(1, "new_shape")
+    if sizes.at(0) == -1 and (len(call.call.positional) > 1 or not call.is_method):
+        raise refusal("reshape", "resize")
+    return ANY if call.is_method else Tensor(sizes)
 
 
 @models(".copy", "frame.copy", "picture.copy", "list.copy")

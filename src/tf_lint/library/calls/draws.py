@@ -19,6 +19,7 @@ _SIZE_AT = {
 _COUNTING = ("binomial", "poisson")
 # With this many draws for each, the highest id nearly always comes up.
 _DRAWS_PER_ID = 3
+_UNLIKELY = 0.001
 
 
 def _drawn(*names: str) -> list[str]:
@@ -87,8 +88,15 @@ def drawn_ids(call: Arguments) -> Tensor:
     low, high = call.option(call.is_method, "low"), call.option(1 + call.is_method, "high")
     shape = _size(call, 2)
     ids = None if call.value("endpoint") else _below(call, *((0, low) if high is None else (low, high)), shape)
-    if isinstance(low, int) and isinstance(high, int) and low > high and 0 not in shape.sizes:
-        raise refusal("low < high", f"{low}, {high}")
+    first, limit = (0, low) if high is None else (low, high)
+    if (
+        isinstance(first, int)
+        and isinstance(limit, int)
+        and first >= limit
+        and 0 not in shape.sizes
+        and not call.value("endpoint")
+    ):
+        raise refusal("low < high", f"{first}, {limit}")
     return Tensor(shape, dtype=call.dtype(3, default="int64" if shape.rank else None), ids=ids)
 
 
@@ -118,4 +126,5 @@ def _below(call: Arguments, low: object, high: object, shape: Shape) -> Ids | No
         return None
     are_few = not shape.is_open and draws is not None and draws < _DRAWS_PER_ID * (limit - lowest)
     is_repeated = any(place.is_repeated for place in call.call.place.outward())
-    return Ids(lowest, limit - 1, call.call, is_reached=not are_few or is_repeated)
+    exceeded = lowest + int((limit - lowest) * _UNLIKELY ** (1 / draws)) if draws and draws > 0 else None
+    return Ids(lowest, limit - 1, call.call, is_reached=not are_few or is_repeated, exceeded=exceeded)

@@ -166,6 +166,8 @@ def pop(call: Arguments, x: Tensor) -> Tensor:
 
 @models(*(f"frame.{name}" for name in _SAME.split()), "frame.sort_values", "frame.sort_index")
 def same_table(call: Arguments, x: Tensor) -> Tensor:
+    keys = call.option(1, "by") if call.kind == "sort_values" and not call.value("axis") else None
+    need_columns(x, names_in(keys if isinstance(keys, tuple) else (keys,)) or ())
     return ANY if call.value("inplace") else replace(x, content=None, dtype=None, ids=None)
 
 
@@ -182,7 +184,10 @@ def fewer_rows(call: Arguments, x: Tensor) -> Tensor:
         and (share < 0 or (share > 1 and not call.value("replace")))
     ):
         raise refusal("0 <= frac <= 1", f"frac={share}")
-    return _with_rows(x, x.shape.at(0) if call.plain("frac") == 1 else Count(call.call))
+    rows = x.shape.at(0)
+    if isinstance(rows, int) and isinstance(share, float):
+        return _with_rows(x, round(share * rows))
+    return _with_rows(x, rows if share == 1 else Count(call.call))
 
 
 @models("frame.reset_index")

@@ -75,7 +75,7 @@ def _ids_in(x: Tensor, parts: tuple[object, ...], shape: Shape) -> Ids | None:
     rows = shape.at(0)
     is_large = isinstance(rows, int) and rows >= _SAMPLES_PER_ID * (x.ids.highest - x.ids.lowest + 1)
     is_fair = len(parts) == 1 and isinstance(parts[0], slice) and is_large and not x.ids.is_sorted
-    return x.ids if is_fair else replace(x.ids, is_reached=False)
+    return x.ids if is_fair else x.thinned.ids
 
 
 def _indexed(x: Tensor, parts: tuple[object, ...]) -> Shape:
@@ -98,7 +98,7 @@ def _indexed(x: Tensor, parts: tuple[object, ...]) -> Shape:
     spare = len(shape.sizes) - sum(part not in (None, ...) for part in parts)
     if spare < 0:
         # Outside a tensor, one string is Python's `bytes`, which can be sliced.
-        may_be_text = shape.rank == 0 and not x.is_tensor and (x.dtype is None or x.holds_no_numbers)
+        may_be_text = shape.rank == 0 and not x.is_tensor and not x.ids and (x.dtype is None or x.holds_no_numbers)
         if x.kind is None or may_be_text:
             return UNKNOWN
         raise MismatchError("op-indices", shape, details={"count": len(shape.sizes) - spare})

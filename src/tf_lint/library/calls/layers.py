@@ -4,7 +4,7 @@ from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.spatial import Grid, needs_groups
 from tf_lint.library.layers import RANDOM
 from tf_lint.library.registry import layer_names, models
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, axes_in, reshaped
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, axes_in, refusal, reshaped
 from tf_lint.library.sizes import BATCH, as_int, count, product
 from tf_lint.library.tensor import Data, Tensor, single
 
@@ -107,6 +107,8 @@ def normalization(layer: Arguments, x: Tensor) -> Tensor:
     if layer.kind == "GroupNormalization":
         needs_groups(layer, x, size)
     if layer.kind == "Normalization":
+        if size == BATCH:
+            raise refusal("axis=-1", f"axis={plain}")
         layer.has_weights(count((2, size), (1,)) if layer.plain("mean") is None else None)
         return Tensor(x.shape, None if layer.value("invert") else layer.prepared_by(layer.call.result))
     statistics = 2 if layer.kind == "BatchNormalization" else 0

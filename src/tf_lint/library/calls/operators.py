@@ -98,12 +98,12 @@ def _shifted(x: Tensor, sign: str, number: float, by: Event) -> Ids | None:
     if x.ids is None or not isinstance(number, int):
         return None
     if sign == "%" and 0 < number <= x.ids.highest - x.ids.lowest:
-        return replace(x.ids, lowest=0, highest=number - 1, source=by)
+        return replace(x.ids, lowest=0, highest=number - 1, source=by, exceeded=None)
     shift = {"+": number, "-": -number}.get(sign)
     # Bytes wrap around.
     if shift is None or (x.dtype and x.dtype.bits == 8 and not -x.ids.lowest <= shift < 128 - x.ids.highest):
         return None
-    return replace(x.ids, lowest=x.ids.lowest + shift, highest=x.ids.highest + shift, source=by)
+    return replace(x.ids, lowest=x.ids.lowest + shift, highest=x.ids.highest + shift, source=by, exceeded=None)
 
 
 def _product(first: Shape, second: Shape) -> Shape:

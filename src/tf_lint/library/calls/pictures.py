@@ -49,6 +49,8 @@ def _picture(call: Arguments, sizes: tuple[Size, ...], channels: Size) -> Tensor
 def load_img(call: Arguments) -> Tensor:
     channels = None if call.value("grayscale") else CHANNELS.get(call.plain("color_mode"))
     size = call.plain("target_size")
+    if call.is_keras3 and isinstance(mode := call.plain("color_mode"), tuple):
+        raise refusal(f"target_size={as_shape(mode)}", f"color_mode={as_shape(mode)}")
     if as_int(size) is not None or (isinstance(size, tuple) and len(size) < 2):
         raise refusal("target_size=(height, width)", as_shape(size) if isinstance(size, tuple) else size)
     return _picture(call, pair_of(size), channels)

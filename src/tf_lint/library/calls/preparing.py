@@ -40,7 +40,7 @@ def _as_list(x: Tensor) -> Tensor:
 
 def _mixed(x: Tensor, rows: Size, is_shuffled: bool) -> Tensor:
     ids = x.ids and replace(
-        x.ids, is_sorted=False, is_reached=x.ids.is_reached and (is_shuffled or not x.ids.is_sorted)
+        x.ids, exceeded=None, is_sorted=False, is_reached=x.ids.is_reached and (is_shuffled or not x.ids.is_sorted)
     )
     return replace(x, shape=replace(x.shape.with_first(rows), source=None), ids=ids)
 
@@ -156,7 +156,7 @@ def transform(call: Arguments) -> Tensor:
 
 
 def _scaled(call: Arguments, x: Tensor, seen: Tensor, rows: Size) -> Tensor:
-    if x.shape.rank not in (None, 2):
+    if x.shape.rank not in (None, 2) or x.shape.at(0) == 0:
         raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
     # Undoing a scaling broadcasts, and checks nothing.
     if call.kind == "transform" and seen.shape.rank == 2 and differ(x.shape.at(-1), seen.shape.at(-1)):

@@ -31,7 +31,7 @@ def stack(op: Arguments) -> Tensor:
 
 
 @models_op(*op_names("concat", "concatenate", "concatenate"))
-@models("numpy.concatenate")
+@models("numpy.concat", "numpy.concatenate")
 def concatenate(op: Arguments) -> Tensor:
     return _along(op, op.parts, as_int(op.option(1, "axis", default=0)))
 

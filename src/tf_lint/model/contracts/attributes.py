@@ -10,7 +10,7 @@ from typing import Any
 from tf_lint.core.spans import Span
 from tf_lint.core.spelling import misspelt
 from tf_lint.library import contracts, removals, table, tf1
-from tf_lint.library.externals import library_type
+from tf_lint.library.externals import is_layer_call, library_type
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL
 from tf_lint.library.spellings import SUPPORTED, VERSIONS, Flavor, shortened
@@ -30,6 +30,7 @@ from tf_lint.model.contracts.owners import is_public, is_rebound
 from tf_lint.model.contracts.settings import FLAGS, absl_flags, is_no_flag
 from tf_lint.model.contracts.strays import number_named
 from tf_lint.model.contracts.values import comes_of_a_failure
+from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import dotted_name
 from tf_lint.syntax.scopes import imported_path
@@ -48,6 +49,12 @@ _IN_OLD_NUMPY = frozenset(
 _RESTORED = frozenset({"optimizer", "non_trainable_variables", "trainable_variables", "variables"})
 _READ_OFF_FRAMES = frozenset({"columns", "iloc", "shape", "values"})
 _ONLY_ON_MODELS = ("compile", "evaluate", "fit", "get_layer", "summary")
+
+_ONLY_ON_TOOLS = (
+    *_ONLY_ON_MODELS, "adapt", "apply_gradients", "fit_on_texts", "fit_transform", "gradient", "load_weights",
+    "predict", "save_weights", "update_state",
+)  # fmt: skip
+_DATA = ("DataFrame", "Series", "Tensor", "list", "ndarray")
 
 
 class UnknownAttribute(Breach):
@@ -215,6 +222,7 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     parent = program.tree.parent(node)
     is_called = isinstance(parent, nodes.Call) and parent.function is node
     is_whole = members.has_all_attributes or (is_called and members.has_all_methods)
+    is_whole |= is_called and name in _ONLY_ON_TOOLS and members.owner in _DATA and _is_data(base, program)
     # On the PyTorch backend, a layer is a module of PyTorch's as well.
     if is_whole and base.is_a(LAYER) and mentions(program, "torch"):
         is_whole = False
@@ -241,6 +249,11 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
         versions=versions,
         flavor=members.flavor or Flavor.KERAS3,
     )
+
+
+def _is_data(value: Value, program: Program) -> bool:
+    """Whether something is known of its shape, or a layer gives it, so that it is no object of another kind."""
+    return not tensor_of(value, program).shape.is_unknown or (value.origin is not None and is_layer_call(value.origin))
 
 
 def _on_saved_model(event: Event, node: nodes.Attribute, load: Call, program: Program) -> Breach | None:

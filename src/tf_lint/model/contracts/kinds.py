@@ -24,12 +24,13 @@ from tf_lint.model.contracts.strays import dataset_named, stray_uses, tool_named
 from tf_lint.model.contracts.uncalled import class_named, function_named, uses_as_data
 from tf_lint.model.contracts.values import WrongKind, comes_of_a_failure, refused_arguments
 from tf_lint.model.dataset.generators import is_python_feed
+from tf_lint.model.network.state import picked_from
 from tf_lint.model.tensors.kinds import is_array, is_tensor, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Signature
 from tf_lint.trace.definitions import Class, Method
 from tf_lint.trace.events import Call, Event, Store
-from tf_lint.trace.lineage import leaves
+from tf_lint.trace.lineage import earliest, leaves
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Instance, Member, Parameter, Sequence, Symbol, Value, constant
 
@@ -55,12 +56,8 @@ class MisplacedKind(WrongKind):
         yield from stray_uses(program)
         yield from several_for_one(program)
         for store in program.reachable(Store):
-            if (
-                store.name in _READ_ONLY
-                and store.base
-                and store.base.is_a(LAYER)
-                and not isinstance(store.base, Instance)
-            ):
+            owner = earliest(store.base, picked_from) if store.base and store.name in _READ_ONLY else None
+            if owner and owner.is_a(LAYER) and not isinstance(owner, Instance):
                 yield WrongKind("read-only", store, word=store.name or "", versions=SUPPORTED)
         for call in program.reachable(Call):
             yield from _on_class(call)

@@ -11,19 +11,17 @@ from functools import cache
 from tf_lint.library import contracts, table
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
 from tf_lint.library.datasets import LOADED_ATTRIBUTES
-from tf_lint.library.externals import is_layer_call, library_type
-from tf_lint.library.layers import INPUT
+from tf_lint.library.externals import library_type
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, LAYER, MODEL, OPTIMIZER
 from tf_lint.library.spellings import Flavor
-from tf_lint.library.tensor import TensorKind
 from tf_lint.model.apis.objects import class_of
 from tf_lint.model.contracts.foreign import ARRAY, FRAME, PICTURE, SERIES, foreign_class, is_one_tensor
 from tf_lint.model.contracts.owners import is_of_known_class, is_plain, is_public, numpy_class
 from tf_lint.model.contracts.settings import setting_names
 from tf_lint.model.contracts.strays import plain_named, tool_named
 from tf_lint.model.tensors.inference import tensor_of
-from tf_lint.model.tensors.kinds import is_tensor, tensor_kind
+from tf_lint.model.tensors.kinds import is_tensor
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name, string_of
 from tf_lint.syntax.tree import Tree, walk
@@ -90,6 +88,8 @@ def members_of(value: Value, program: Program) -> Members | None:
         return _of_arguments(made, program)
     if owner := foreign_class(value, program):
         return _of_foreign(owner, value, program)
+    if made and made.method in ("tolist", "to_list") and tensor_of(value, program).holder == "list":
+        return Members("list", dir(list), has_all_methods=True, has_all_attributes=True, depends_on_version=False)
     if owner := numpy_class(value):
         return Members(owner.rpartition(".")[2], contracts.members(owner))
     if plain := plain_named(value):
@@ -97,10 +97,6 @@ def members_of(value: Value, program: Program) -> Members | None:
         return Members(plain, names, has_all_methods=True, has_all_attributes=True, depends_on_version=False)
     if is_one_tensor(value, program) and _runs_on_tensorflow(program):
         return Members("Tensor", contracts.members("#tensor"), has_all_methods=True, has_all_attributes=True)
-    if made and (made.name == INPUT or (is_layer_call(made) and not made.body)):
-        # On any backend these lack what only a model has. A layer may give a list or a dict of them.
-        names = {*contracts.members("#tensor"), *dir(list), *dir(dict)}
-        return Members("Tensor", names, has_all_methods=tensor_kind(value) is TensorKind.SYMBOLIC)
     if is_tensor(value) or (made and made.method in ("add_weight", "result") and made.owner):
         return Members("Tensor", contracts.members("#tensor"))
     return None

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from tf_lint.library.program import Program
 from tf_lint.library.sizes import Batch, Count, as_int
 from tf_lint.model.breaches import Breach
+from tf_lint.model.contracts.strays import tool_named
 from tf_lint.model.contracts.values import WrongKind
 from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import tensor_of
+from tf_lint.model.tensors.kinds import tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Event, Operation
 from tf_lint.trace.values import Sequence, Value, constant
@@ -21,10 +23,25 @@ _PERCENT_FIELD = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?([a-zA-Z%(*])")
 def several_for_one(program: Program) -> Iterator[Breach]:
     if not program.is_tensorflow_code(Event(program.tree.module, program.main, 0)):
         return
+    yield from _stray_indices(program)
     for event, node, value in _needing_one(program):
         name, source = array_named(value, program), tensor_of(value, program).shape.source
         if name and source and is_certain(event, source.root):
             yield WrongKind("several", event, node, word=name, related=[source], subject=value, cause=node)
+
+
+def _stray_indices(program: Program) -> Iterator[Breach]:
+    """Yields a breach for each list that is indexed by a float of an array, or for each sequence by a model."""
+    for node in program.tree.all(nodes.Subscript):
+        bases = [reading.value for reading in program.readings(node.value)]
+        is_list = bool(bases) and all(isinstance(base, Sequence) for base in bases)
+        is_array = bool(bases) and all(tensor_kind(base) and tensor_of(base, program).shape.rank for base in bases)
+        for value, place in program.readings(node.index) if is_list or is_array else ():
+            x = tensor_of(value, program)
+            is_float = is_list and x.kind and x.dtype and x.dtype.is_float and x.shape.rank == 0
+            if name := "float" if is_float else tool_named(value, program):
+                details = {"callee": "[]"}
+                yield WrongKind("stray", Event(node.index, place, 0), word=name, details=details, subject=value)
 
 
 def array_named(value: Value, program: Program) -> str | None:

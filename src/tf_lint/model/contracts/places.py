@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from collections.abc import Iterator
 from itertools import islice
 
@@ -15,7 +16,7 @@ from tf_lint.model.contracts.numbers import array_named
 from tf_lint.model.contracts.owners import is_rebound
 from tf_lint.model.contracts.strays import dataset_named, tool_named
 from tf_lint.model.contracts.values import WrongKind
-from tf_lint.model.tensors.inference import inference_of
+from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.kinds import tensor_kind
 from tf_lint.trace.events import Argument, Call
 from tf_lint.trace.lineage import leaves
@@ -24,15 +25,17 @@ from tf_lint.trace.values import Const, Sequence, Symbol, Value, constant
 # The most axes that the value of such a parameter has.
 _SMALL = {
     **dict.fromkeys(("depth", "num_classes"), 0),
-    **dict.fromkeys(("axis", "multiples", "newshape", "num_or_size_splits", "perm", "reps", "shape"), 1),
+    **dict.fromkeys(
+        ("axis", "multiples", "newshape", "indices_or_sections", "num_or_size_splits", "perm", "reps", "shape"), 1
+    ),
     "paddings": 2,
 }
 _ON_IMAGES = ("tensorflow.image.central_crop", "tensorflow.image.random_")
-_PATHS = ("directory", "export_dir", "file", "filepath", "filepath_or_buffer", "model_path")
+_PATHS = ("directory", "export_dir", "file", "filepath", "filepath_or_buffer", "model_path", "saved_model_dir")
 # In every function that has such a parameter, it takes one number.
 _NUMBERS = (
     "batch_size", "buffer_size", "count", "depth", "epochs", "input_dim", "key_dim", "learning_rate", "maxlen",
-    "num_classes", "num_heads", "output_dim", "tensor_index", "test_size", "units",
+    "num_classes", "num_heads", "output_dim", "subgraph_index", "tensor_index", "test_size", "units",
 )  # fmt: skip
 _SHAPES = ("image_size", "newshape", "shape", "size", "target_shape", "target_size")
 _OPEN = "builtins.open"
@@ -62,6 +65,8 @@ def misplaced_arguments(callee: Callee, program: Program) -> Iterator[Breach]:
         strays = (each for each in call.positional if isinstance(each.value, Symbol) or _is_number(each.value))
         if (stray := next(strays, None)) and not (isinstance(stray.value, Symbol) and stray.value.root != "builtins"):
             yield WrongKind("object", call, stray.node, details={"callee": callee.title, "parameter": "name"})
+    if callee.name == _OPEN:
+        yield from _unopenable(call)
     if callee.name in _FILE_USERS:
         yield from _mode(call, callee.title, *_FILE_USERS[callee.name])
 
@@ -77,6 +82,8 @@ def _strays(callee: Callee, given: dict[str, Argument], program: Program) -> Ite
         is_read = parameter != "batch_size" or not call.is_method(MODEL)
         for item in items if is_read and argument.node and not is_rebound(argument.node.value, call) else ():
             name = tool_named(item, program) or dataset_named(item) or array_named(item, program)
+            if parameter.endswith("_index") and tensor_of(item, program).shape.rank and tensor_kind(item):
+                name = "array"
             if name:
                 yield WrongKind("stray", call, argument.node, word=name, details={"callee": callee.title}, subject=item)
 
@@ -117,6 +124,22 @@ def _is_swapped(callee: Callee) -> bool:
         return _opening(first) is not None and _opening(second) is None
     takes_number_later = callee.name == "random.sample" or callee.name.startswith("absl.flags.DEFINE_")
     return takes_number_later and _is_number(first)
+
+
+def _unopenable(call: Call) -> Iterator[Breach]:
+    for parameter, position, is_known in (("mode", 1, _MODE_LETTERS.issuperset), ("encoding", 3, _is_encoding)):
+        argument = call.argument(parameter, position)
+        if argument and isinstance(word := constant(argument.value), str) and not is_known(word):
+            details = {"callee": "open", "parameter": parameter, "value": repr(word)}
+            yield WrongKind("literal", call, argument.node, details=details)
+
+
+def _is_encoding(name: str) -> bool:
+    """Python has some only on Windows."""
+    try:
+        return name.lower() in ("ansi", "dbcs", "locale", "mbcs", "oem") or bool(codecs.lookup(name))
+    except (LookupError, ValueError):
+        return False
 
 
 def _opening(value: Value) -> Call | None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tf_lint.library.calls.texts import TOKENIZER
+from tf_lint.library.externals import is_layer_call
 from tf_lint.library.layers import MERGE_FUNCTIONS
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.ops import converts_arguments
@@ -20,7 +21,9 @@ from tf_lint.model.contracts.owners import is_of_known_class, is_rebound, numpy_
 from tf_lint.model.contracts.uncalled import function_named, uses_as_data
 from tf_lint.model.contracts.values import WrongKind, comes_of_a_failure
 from tf_lint.model.dataset.generators import is_python_feed
+from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.tensors.inference import tensor_of
+from tf_lint.model.tensors.kinds import holds_symbolic, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import string_of
 from tf_lint.syntax.tree import walk
@@ -28,13 +31,16 @@ from tf_lint.trace.definitions import Class, Function
 from tf_lint.trace.events import Argument, Call, Event
 from tf_lint.trace.lineage import is_from, leaves
 from tf_lint.trace.places import RunKind
-from tf_lint.trace.values import Element, Instance, Member, Sequence, Symbol, Value, constant
+from tf_lint.trace.references import mentions
+from tf_lint.trace.values import Const, Element, Instance, Member, Sequence, Symbol, Value, constant
 
 _CALLBACK = "keras.callbacks.Callback"
 _CALLABLE = (LAYER, LOSS, METRIC)
 _RUNS = ("fit", "evaluate", "predict", "train_on_batch", "test_on_batch", "predict_on_batch")
 _CONVERTERS = ("keras.utils.img_to_array", "keras.utils.to_categorical", "keras.utils.pad_sequences")
-_BUILTINS = {f"builtins.{name}" for name in ("enumerate", "float", "int", "iter", "len", "list", "next", "zip")}
+_BUILTINS = {
+    f"builtins.{name}" for name in ("enumerate", "float", "int", "iter", "len", "list", "next", "range", "zip")
+}
 _RETURN_NOTHING = {
     MODEL: ("add", "compile", "save", "save_weights", "summary"),
     LAYER: ("adapt", "set_weights"),
@@ -49,6 +55,8 @@ _GIVEN: dict[str | None, str] = {
     "os.path.join": "str",
 }
 _DRAWN: dict[str | None, str] = {"builtins.range": "int", "glob.glob": "str", "os.listdir": "str"}
+_EVEN_FUNCTIONS = (MODEL, "keras.layers.concatenate", "tensorflow.constant", "tensorflow.convert_to_tensor")
+_EVEN_LAYERS = ("keras.layers.Concatenate", "keras.layers.StringLookup", "keras.layers.TextVectorization")
 _SPLITTERS = ("sklearn.model_selection.train_test_split", "sklearn.utils.shuffle")
 
 
@@ -111,7 +119,10 @@ def _works_in_place(call: Call) -> bool:
         return call.name in ("random.shuffle", "numpy.random.shuffle")
     if any(call.is_method(owner, *methods) for owner, methods in _RETURN_NOTHING.items()):
         return is_of_known_class(receiver)
-    return call.method in ("fill", "resize", "sort") and numpy_class(receiver) == ARRAY
+    # A picture takes its size as one tuple.
+    has_sizes = call.method == "resize" and len(call.positional) > 1 and type(constant(call.values[0])) is int
+    is_array = numpy_class(receiver) == ARRAY or (has_sizes and tensor_kind(receiver) is TensorKind.ARRAY)
+    return call.method in ("fill", "resize", "sort") and is_array
 
 
 def unreturned(event: Event, node: nodes.Node | None, value: Value) -> Breach | None:
@@ -121,10 +132,14 @@ def unreturned(event: Event, node: nodes.Node | None, value: Value) -> Breach | 
         word = made.method or (made.name or "").rpartition(".")[2]
         return WrongKind("in-place", event, node, word=word, related=[made], subject=value, cause=made.node)
     function = made.body.function if made and made.body and not isinstance(value, Instance) else None
-    if not (made and function and isinstance(function.node, nodes.FunctionDef)) or not lacks_return(function):
-        return None
     # An object that the program does not make may be of a subclass, whose method does return something.
-    if function.owner and not (made.receiver and is_of_known_class(made.receiver)):
+    if not (made and function) or (function.owner and not (made.receiver and is_of_known_class(made.receiver))):
+        return None
+    return _unreturning(event, node, function, value)
+
+
+def _unreturning(event: Event, node: nodes.Node | None, function: Function, value: Value | None) -> Breach | None:
+    if not (isinstance(function.node, nodes.FunctionDef) and lacks_return(function)):
         return None
     related = [Event(function.node.name, function.place, 0)]
     return WrongKind("no-return", event, node, word=function.name, related=related, subject=value, cause=function.node)
@@ -236,33 +251,62 @@ def _as_argument(call: Call, program: Program) -> Iterator[Breach]:
             if converts_arguments(call.name or ""):
                 name = name or dataset_named(value)
             yield from stray(argument, value, name)
+    for argument, value, name in _stray_parts(call, program):
+        yield from stray(argument, value, name)
+    if (call.name or "").startswith("tensorflow.") and call.is_local and ".nest." not in str(call.name):
+        for value in leaves(*call.values):
+            if isinstance(value, Symbol) and _DESCRIPTIONS.fullmatch(value.name):
+                word = value.name.rpartition(".")[2]
+                yield WrongKind("uncalled", call, word=word, subject=value, cause=word)
+    yield from filter(None, (_unreturning(call, None, each, None) for each in _answering(call, program)))
+
+
+def _answering(call: Call, program: Program) -> list[Function]:
+    """Returns the project's functions whose result a library call needs."""
+    receiver = call.receiver
+    if call.is_method(DATASET, "map") and (program.calls_on(call.result) or program.calls_with(call.result)):
+        return [each.body.function for each in call.callbacks if each.body and each.body.function]
+    is_run = _is_run(call, "fit", "evaluate") and isinstance(receiver, Instance) and not has_own_step(receiver)
+    forward = receiver.cls.method("call") if is_run and isinstance(receiver, Instance) else None
+    return [forward] if forward and not mentions(program, "add_loss") else []
+
+
+def _stray_parts(call: Call, program: Program) -> Iterator[tuple[Argument, Value, str | None]]:
+    """Yields the arguments of particular calls, with each part and what to call it if it does not belong there."""
     if _is_run(call, "fit", "evaluate", "predict") and (callbacks := call.argument("callbacks")):
         for value in _items(callbacks.value):
             is_callback = value.is_a(_CALLBACK) or (value.origin is not None and value.origin.method == "fit")
             name = None if is_callback else tool_named(value, program) or dataset_named(value)
-            yield from stray(callbacks, value, name or _data_named(value, program))
-    if (call.name or "").startswith("tensorflow.") and call.is_local:
-        for value in leaves(*call.values):
-            if isinstance(value, Symbol) and _DESCRIPTIONS.fullmatch(value.name) and ".nest." not in str(call.name):
-                word = value.name.rpartition(".")[2]
-                yield WrongKind("uncalled", call, word=word, subject=value, cause=word)
-    is_mapped = call.is_method(DATASET, "map") and len(call.callbacks) == 1
-    if is_mapped and (program.calls_on(call.result) or program.calls_with(call.result)):
-        yield from filter(None, [unreturned(call, None, call.callbacks[0].result)])
-    if call.is_method(OPTIMIZER, "apply") and (grads := next(iter(call.positional), None)):
-        yield from stray(
-            grads, grads.value, "zip" if grads.value.origin and grads.value.origin.name == "builtins.zip" else None
-        )
-    if call.is_method(TAPE, "gradient") and (sources := call.argument("sources")):
-        is_flag = isinstance(sources.value, Member) and _scalar_named(sources.value, program)
-        yield from stray(sources, sources.value, "bool" if is_flag else tool_named(sources.value, program))
+            yield callbacks, value, name or _data_named(value, program) or _int_named(value)
     if _is_run(call, "fit") and (held_out := call.argument("validation_data")):
-        for value in _items(held_out.value):
-            is_number = type(constant(value)) is int and constant(value) and isinstance(held_out.value, Sequence)
-            yield from stray(held_out, value, "int" if is_number else tool_named(value, program))
-    if call.is_method(MODEL, "compile") and isinstance(metrics := call.value("metrics"), Sequence):
-        for value in (each for each in _items(metrics) if type(constant(each)) is int and constant(each)):
-            yield from stray(call.binding.given["metrics"], value, "int")
+        yield from ((held_out, each, tool_named(each, program) or _int_named(each)) for each in _items(held_out.value))
+    if (
+        call.is_method(MODEL, "compile")
+        and (metrics := call.argument("metrics"))
+        and not isinstance(metrics.value, Const)
+    ):
+        yield from ((metrics, each, _int_named(each)) for each in leaves(metrics.value))
+    if call.is_method(OPTIMIZER, "apply") and call.positional and (made := call.values[0].origin):
+        yield call.positional[0], made.result, "zip" if made.name == "builtins.zip" else None
+    if call.is_method(TAPE, "gradient", "watch") and (watched := call.argument("sources") or call.argument("tensor")):
+        value = watched.value
+        is_flag = isinstance(value, Member) and _scalar_named(value, program)
+        is_array = foreign_class(value, program) == ARRAY
+        yield watched, value, "bool" if is_flag else "ndarray" if is_array else tool_named(value, program)
+    for argument in call.arguments if _takes_even_lists(call) else ():
+        items = _items(argument.value)
+        if any(isinstance(constant(each), str) or holds_symbolic(each) for each in items):
+            yield from ((argument, each, _int_named(each)) for each in items if each is not argument.value)
+
+
+def _takes_even_lists(call: Call) -> bool:
+    """Whether it refuses a list that has a number among strings or symbolic tensors."""
+    is_layer = is_layer_call(call) and call.receiver is not None and call.receiver.is_a(*_EVEN_LAYERS)
+    return is_layer or call.name in _EVEN_FUNCTIONS or call.method in ("fit_on_texts", "texts_to_sequences")
+
+
+def _int_named(value: Value) -> str | None:
+    return "int" if type(constant(value)) is int and constant(value) else None
 
 
 def _items(value: Value) -> tuple[Value, ...]:
@@ -285,7 +329,9 @@ def _data_arguments(call: Call, program: Program) -> tuple[list[Argument], bool]
     if name in _BUILTINS:
         # With a second argument, `iter` does take a function.
         given = call.positional if name == "builtins.zip" or len(call.positional) == 1 else []
-        return given, name in ("builtins.float", "builtins.int")
+        return given, name in ("builtins.float", "builtins.int", "builtins.range")
+    if name in ("json.loads", "numpy.array", "numpy.asarray") or call.method in ("set_weights", "write"):
+        return [each for each in call.positional[:1] if foreign_function_named(each.value, program)], True
     if name in _SPLITTERS:
         return call.positional, False
     if receiver and is_of_known_class(receiver) and receiver.is_a(LOSS, METRIC):

@@ -13,6 +13,7 @@ from tf_lint.library.externals import is_layer_call
 from tf_lint.library.kinds import Kind
 from tf_lint.library.layers import REGISTER, REGISTRIES
 from tf_lint.library.objectives import LOSS, METRIC
+from tf_lint.library.preparation import FOLDER_LOADERS
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL, OPTIMIZER
 from tf_lint.library.tensor import TensorKind
@@ -46,6 +47,14 @@ _MESSAGES = {
 }
 _TRAINING = ("fit", "evaluate", "train_on_batch", "test_on_batch")
 _MOST_CHOICES = 8
+# These parameters were not probed, and hand their value to the same look-up as one that was.
+_LIKE = {
+    ("keras.activations.get", "identifier"): ("keras.layers.Dense", "activation"),
+    **{
+        (name, "dtype"): ("numpy.zeros", "dtype")
+        for name in ("numpy.genfromtxt", "numpy.loadtxt", "pandas.DataFrame.to_numpy", "pandas.Series.to_numpy")
+    },
+}
 
 
 class RefusedValue(Breach):
@@ -54,8 +63,9 @@ class RefusedValue(Breach):
     @classmethod
     def search(cls, program: Program) -> Iterator[Breach]:
         yield from (each for each in refused_arguments(program) if isinstance(each, cls))
-        for call in program.method_calls("fit"):
-            given = call.argument("validation_split") if call.is_method(MODEL) and not call.is_own else None
+        fits = (call for call in program.method_calls("fit") if call.is_method(MODEL) and not call.is_own)
+        for call in (*fits, *program.calls_of(*FOLDER_LOADERS)):
+            given = call.argument("validation_split")
             share = constant(given.value) if given and call.lacks("validation_data") else None
             if given and isinstance(share, int | float) and not 0 <= share <= 1:
                 yield cls("split", call, given.node if call.is_local else None, details={"value": share})
@@ -80,7 +90,8 @@ class _Given:
         callee = self.callee
         given = callee.call.binding.given if callee.call.is_whole else None
         asked = _plain(self.value, callee) if plain is _UNKNOWN else plain
-        return contracts.refused_value(callee.name, parameter or self.parameter, asked, callee.versions, given=given)
+        name, parameter = _LIKE.get((callee.name, self.parameter), (callee.name, parameter or self.parameter))
+        return contracts.refused_value(name, parameter, asked, callee.versions, given=given)
 
 
 @remembered
@@ -106,7 +117,9 @@ def comes_of_a_failure(value: Value, program: Program) -> bool:
 
 
 def _arguments(callee: Callee) -> Iterator[_Given]:
-    parameters = contracts.checked_parameters(callee.name, callee.versions)
+    parameters = contracts.checked_parameters(callee.name, callee.versions) | {
+        each for name, each in _LIKE if name == callee.name
+    }
     bindings = [
         callee.call.bound_to(each) for each in contracts.declared_signatures(callee.name, callee.versions) if parameters
     ]

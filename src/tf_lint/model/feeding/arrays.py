@@ -10,7 +10,7 @@ from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, Shape
 from tf_lint.library.sizes import as_int, differ
-from tf_lint.library.tensor import Data, Tensor, shapes_in, single
+from tf_lint.library.tensor import Data, shapes_in, single
 from tf_lint.model.feeding.scorings import batch_size, compile_of
 from tf_lint.model.network.networks import network_of
 from tf_lint.model.tensors.batches import Feed, declared_shape
@@ -77,9 +77,9 @@ def _scalar(feed: Feed) -> FeedMismatch | None:
 
 
 def _unlabelled(feed: Feed) -> FeedMismatch | None:
-    compiled = compile_of(feed) if feed.labels is None and isinstance(feed.inputs, Tensor) else None
+    compiled = compile_of(feed) if feed.labels is None and not isinstance(feed.inputs, dict) else None
     loss = compiled.only_loss.built_in if compiled and compiled.only_loss and feed.is_keras3 else None
-    return _found("no-labels", feed, single(feed.inputs).shape, objective=loss) if loss else None
+    return _found("no-labels", feed, next(shapes_in(feed.inputs), UNKNOWN), objective=loss) if loss else None
 
 
 def _unweighable(feed: Feed) -> FeedMismatch | None:

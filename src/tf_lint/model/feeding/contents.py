@@ -30,7 +30,7 @@ class StrayId(Misfit):
         for route in _deep_routes(program):
             step, ids = route[0], single(route[0].given).ids
             rows = as_int(step.output.kernel.at(0)) if step.name == "Embedding" and step.output.kernel else None
-            if rows and ids and ids.is_reached and ids.highest >= rows and _arrives(route, ids.source):
+            if rows and ids and (ids.surely_reached or 0) >= rows and _arrives(route, ids.source):
                 details = {"highest": ids.highest, "size": rows, "needed": ids.highest + 1}
                 made = step.layer.origin if step.layer else None
                 yield cls(
@@ -45,13 +45,15 @@ class StrayId(Misfit):
         for scoring in program.all(Scoring):
             ids, units = scoring.labels.ids, as_int(scoring.output.shape.at(-1))
             made = scoring.objective.value.origin or scoring.call
-            is_reached = ids and (ids.is_reached or (units == 1 and scoring.name in SPARSE))
-            if not (ids and is_reached and scoring.is_loss and units and scoring.outcome is Outcome.UNHARMED):
+            if not (scoring.is_loss and units and scoring.outcome is Outcome.UNHARMED and made.lacks("ignore_class")):
                 continue
-            if scoring.name in SPARSE and ids.highest >= units and made.lacks("ignore_class"):
+            reached = (ids.surely_reached or 0) if ids else 0
+            if scoring.name in SPARSE and units == 1 and not reached and scoring.output.shape.rank == 2:
+                yield misfit(cls, "one-class", scoring)
+            elif ids and scoring.name in SPARSE and reached >= units:
                 found = misfit(cls, "classes", scoring, highest=ids.highest, size=units, needed=ids.highest + 1)
                 yield replace(found, related=[ids.source])
-            elif scoring.name == "binary_crossentropy" and units == 1 and ids.highest > 1:
+            elif ids and scoring.name == "binary_crossentropy" and units == 1 and reached > 1:
                 found = misfit(cls, "binary", scoring, highest=ids.highest, needed=ids.highest + 1)
                 yield replace(found, related=[ids.source])
 

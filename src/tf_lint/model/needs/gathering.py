@@ -11,13 +11,21 @@ from tf_lint.trace.events import Access, Call
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.values import Sequence
 
+_TAKERS = ("keras.utils.pad_sequences", "keras.utils.to_categorical", "numpy.array", "numpy.asarray")
+_FILLS = ("append", "extend", "insert")
 _JOINS = ("numpy.concatenate", "numpy.hstack", "numpy.stack", "numpy.vstack")
 
 
 def data_needs(program: Program) -> Iterator[Unmet]:
-    for call in program.calls_of(*_JOINS):
+    for call in (*program.calls_of(*_JOINS, *_TAKERS), *program.method_calls("fit_transform", "fit_on_texts")):
         if call.is_local and (name := _unfilled_list(call, program)):
-            yield Unmet("unfilled", call, word=name.id, subject=call.values[0], cause=call.node)
+            yield Unmet(
+                "unfilled" if call.name in _JOINS else "no-data",
+                call,
+                word=name.id,
+                subject=call.values[0],
+                cause=call.node,
+            )
     for access in program.events(Access):
         step = access.base.origin if access.name in LOADED_ATTRIBUTES else None
         # `apply` may hand back the very dataset that it was given.
@@ -42,4 +50,8 @@ def _unfilled_list(call: Call, program: Program) -> nodes.Name | None:
     statement = tree.enclosing(written, nodes.Statement) or written
     earlier = [tree.parent(each) for each in own if each.start < statement.start]
     is_only_made = len(earlier) == 1 and isinstance(earlier[0], nodes.Assign | nodes.Collection)
+    # An empty array may be meant to grow, and a list may be filled on a later pass.
+    grows = any(isinstance(outer := tree.parent(each), nodes.Attribute) and outer.name in _FILLS for each in own)
+    if call.name not in _JOINS and (grows or program.calls_of("numpy.append", *_JOINS)):
+        return None
     return written if is_only_made and not inner and not any(open_branches(call.place, call.frame)) else None

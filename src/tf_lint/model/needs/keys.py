@@ -114,7 +114,7 @@ def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
         )
     if made and made.name == "builtins.vars" and made.arguments and (parsing := made.values[0].origin):
         names = options_of(parsing, program) or ()
-        return names if misspelt(key, names) and not program.stores_on(holder) else ()
+        return names if is_untouched(holder, program) and not any(open_branches(lookup.place, lookup.frame)) else ()
     if made and made.name in PARSERS and is_untouched(holder, program):
         return _exact_keys(made.value("features"))
     whole = holder.base if isinstance(holder, Item) else holder

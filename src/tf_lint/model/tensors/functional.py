@@ -52,6 +52,10 @@ class Wiring:
         if any(view.data(value) != x for value, x in bound.items()):
             view = view.assuming({**bound})
             steps = self.steps(view)  # In order, which keeps the recursion shallow.
+        # Keras may add or drop a last axis to suit an input whose shape we do not know.
+        is_unstated = any(single(self._inference.data(value)).shape.is_open for value in bound)
+        if is_unstated and any(step.mismatch and step.mismatch.kind == "rank" for step in steps):
+            return Output()
         for value, x in bound.items():
             declared = single(self._inference.data(value)).shape
             if departs(declared, x.shape) and breaks(built, steps, network.construction):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.applications import APPLICATION, need_image_size
+from tf_lint.library.calls.applications import APPLICATION, declared_image, need_image_size
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.inputs import INPUTS
 from tf_lint.library.calls.operators import BROADCASTING, OPERATORS, computed
@@ -310,6 +310,11 @@ class Inference:
     def _member(self, member: Member) -> Data:
         if step := self.base_step(member):
             return step.output.data
+        made = member.base.origin
+        if member.name == "input" and made and is_application(made.name or ""):
+            return Step.taken(
+                layer_name(member.base), made, made.node, (), lambda: Output(declared_image(Arguments(made, self)))
+            ).output.data
         if member.name in ("input", "output") and member.base.is_a(MODEL):
             network = network_of(member.base, self.program)
             end = network.inputs if member.name == "input" else network.outputs
