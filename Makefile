@@ -45,8 +45,9 @@ test-editors: release $(DEV)/installed $(CODE_SERVER)/installed $(JUPYTERLAB)/in
 		$(DEV)/bin/python -m pytest tests/editors $(PYTEST_ARGS)
 
 # Runs every test that needs no TensorFlow, under Wine. scripts/wine/install.sh says what must be installed.
+SHARE_WORKER ?= 1
 test-windows: $(WINDOWS)/installed
-	scripts/wine/python.sh $(WINDOWS) -m pytest -p no:cacheprovider $(PYTEST_ARGS)
+	TF_LINT_SHARE_WORKER=$(SHARE_WORKER) scripts/wine/python.sh $(WINDOWS) -m pytest -p no:cacheprovider $(PYTEST_ARGS)
 
 # The wheel is built from the sdist, so both are shown to be whole.
 release: $(BUILD)/installed

@@ -10,6 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from support.programs import require_program
+from support.shared_worker import sharing_a_worker
 from tf_lint.cli.main import main
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -35,7 +36,8 @@ def tf_lint(*arguments, stdin=b"", encoding="utf-8"):
     out, errors = (io.TextIOWrapper(io.BytesIO(), encoding, newline="", write_through=True) for _ in range(2))
     with redirect_stdout(out), redirect_stderr(errors), patch("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin))):
         try:
-            code = main([str(argument) for argument in arguments])
+            with sharing_a_worker():
+                code = main([str(argument) for argument in arguments])
         except SystemExit as stop:
             code = stop.code
     return Done(code, out.buffer.getvalue(), errors.buffer.getvalue().decode(encoding))
