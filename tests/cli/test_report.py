@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from string import Formatter
 
 import pytest
@@ -55,7 +56,7 @@ def test_a_finding_breaks_only_the_clauses_that_it_is_about():
 
 
 def test_the_model_project_breaks_nothing():
-    status, _ = report({}, CHECKOUT / "examples/image_classifier", "--no-cache")
+    status, _ = report({}, shutil.copytree(CHECKOUT / "examples/image_classifier", "image_classifier"))
     assert "broken" not in status.values()
     assert {status[each] for each in ("S2", "M2", "T5", "T10", "D2", "D5", "P2", "Q4", "Q8", "F3")} == {"met"}
 

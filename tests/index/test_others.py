@@ -23,7 +23,7 @@ def notebook(*cells):
 def open_project(root, files, overlays=None, **options):
     for name, text in {"pyproject.toml": "", "lib/blocks.py": BLOCKS, **files}.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_text(text)
+        (root / name).write_text(text, encoding="utf-8")
     path = root / "lib/blocks.py"
     project = Project(Resolver().settings_for(path), Snapshot(overlays), **options)
     return Others(project.open(path), project), project
