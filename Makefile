@@ -97,7 +97,7 @@ $(BUILD)/installed: constraints/current.txt
 	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --constraint $< build
 	touch $@
 
-$(WINDOWS)/installed: constraints/current.txt pyproject.toml scripts/wine/install.sh scripts/wine/process_prng.c
+$(WINDOWS)/installed: constraints/current.txt pyproject.toml scripts/wine/install.sh $(wildcard scripts/wine/*.c)
 	scripts/wine/install.sh $(@D) $(PYTHON)
 	touch $@
 

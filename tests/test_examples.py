@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from support.programs import require_tensorflow
+
 import tf_lint
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -20,6 +22,7 @@ def test_the_model_project_has_no_findings_and_no_suppressions():
 
 
 def test_the_model_project_trains_and_exports(tmp_path):
+    require_tensorflow()
     project = shutil.copytree(PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("output"))
     environment = os.environ | {"PYTHONUTF8": "1"}
     done = subprocess.run([sys.executable, "train.py"], cwd=project, env=environment, capture_output=True)

@@ -25,4 +25,6 @@ echo "Z:$PWD/src" >"$packages/tf_lint.pth"
 wine wineboot --init
 x86_64-w64-mingw32-gcc -shared scripts/wine/process_prng.c -ladvapi32 \
     -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
+x86_64-w64-mingw32-gcc -shared scripts/wine/stack_overflow.c -o "$folder/python/stack_overflow.dll"
+echo 'import _ctypes; _ctypes.LoadLibrary("stack_overflow.dll")' >"$packages/stack_overflow.pth"
 wineserver --wait

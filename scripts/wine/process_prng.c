@@ -1,4 +1,4 @@
-/* Wine 8 lacks bcryptprimitives.dll, from which programs written in Rust (ruff, rignore, LibCST) take random bytes. */
+/* Wine 8 lacks bcryptprimitives.dll, from which programs written in Rust (ruff, rignore) take random bytes. */
 #include <windows.h>
 #include <ntsecapi.h>
 

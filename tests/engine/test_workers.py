@@ -58,9 +58,7 @@ def test_a_crash_costs_only_the_file_that_caused_it(tmp_path, workers):
     result = lint(tmp_path, workers, select=("TF002", "TF401"))
     found = [(finding.location.path.stem, finding.code) for finding in result.findings]
     assert found == [("a", "TF002"), ("generated", "TF001"), ("z", "TF002")]
-    # Wine ends only the thread whose stack has overflowed, so there it is the time limit that ends the worker.
-    is_wine = os.name == "nt" and "WINEPREFIX" in os.environ
-    assert ("took more than" if is_wine else "crashed") in result.findings[1].problem
+    assert "crashed" in result.findings[1].problem
 
 
 def test_a_file_that_takes_too_long_is_given_up_and_not_cached(tmp_path):

@@ -2,7 +2,7 @@
 
 import pytest
 from support.files import notebook_json, write_files
-from support.linting import check_file
+from support.linting import check_file, on_a_big_stack
 from support.projects import lint_project
 
 from tf_lint.config.options import Options
@@ -126,7 +126,7 @@ PROJECTS = {
 
 @pytest.mark.parametrize(("files", "units"), PROJECTS.values(), ids=PROJECTS)
 def test_the_nearest_writers_count_if_they_agree(tmp_path, files, units):
-    assert units_seen(tmp_path, files) == units
+    assert on_a_big_stack(units_seen, tmp_path, files) == units
 
 
 def test_a_writer_knows_the_readers_that_it_is_nearest_to(tmp_path):

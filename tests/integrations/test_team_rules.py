@@ -71,4 +71,4 @@ def test_libcst_nodes_and_two_projects_with_one_rule_name(tmp_path):
         settings = 'plugins = ["ours.py"]\nselect = ["X1"]\n'
         write(tmp_path / folder, {"ours.py": HEAD + check, "tf-lint.toml": settings, "x.py": "assert 1\nif 1: pass\n"})
     done = tf_lint(tmp_path, "check --output-format concise --jobs 1")
-    assert findings(done) == [f"{Path('a/x.py')}:1:1: X1 Assert (ours)", f"{Path('b/x.py')}:2:7: X1 Pass (ours)"]
+    assert findings(done) == ["a/x.py:1:1: X1 Assert (ours)", "b/x.py:2:7: X1 Pass (ours)"]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from support.generated_projects import generate
+from support.programs import require_tensorflow
 from support.projects import after_safe_fixes, output_of, texts_in, write_files
 
 PROJECTS = Path(__file__).with_name("projects")
@@ -16,6 +17,7 @@ SEED, SAMPLE_SIZE = 2026, 12
 
 
 def output_in_new_process(root):
+    require_tensorflow()
     return subprocess.run([sys.executable, "-B", "main.py"], cwd=root, capture_output=True, check=True).stdout
 
 

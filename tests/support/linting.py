@@ -2,6 +2,8 @@
 
 import re
 import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -63,6 +65,16 @@ def check_text(text, select, *, file_name="example.py"):
 
 def fix_text(text, select, *, file_name="example.py", unsafe=False):
     return fix_file(write_project(text, file_name), select, unsafe=unsafe).decode()
+
+
+def on_a_big_stack(function, *arguments):
+    """Returns what the call gives in a thread like a worker's. On Windows, deep code overflows the main thread's."""
+    usual = threading.stack_size(64 * 1024 * 1024)
+    try:
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(function, *arguments).result()
+    finally:
+        threading.stack_size(usual)
 
 
 def write_project(text, file_name):

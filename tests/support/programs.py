@@ -36,7 +36,7 @@ def require_program(name):
 
 
 def require_tensorflow():
-    """For a test that runs it in another process. One that imports it is skipped by `conftest.py`."""
+    """Skips the test if there is none. `conftest.py` does so by itself for a test that only imports it."""
     if not find_spec("tensorflow"):
         pytest.skip("needs TensorFlow")
 
@@ -46,6 +46,7 @@ def run(text):
 
     The folder stays until the tests end: it is `Path(result["__file__"]).parent`. What the program raises is raised.
     """
+    require_tensorflow()
     # AutoGraph reads a function's source from its file, also after the program has ended.
     path = write_project(text, PROGRAM)
     module = ModuleType("__main__")

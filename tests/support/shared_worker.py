@@ -16,7 +16,7 @@ def sharing_a_worker():
     return patch.object(Workers, "lint", _lint) if is_wanted else contextlib.nullcontext()
 
 
-def _lint(own, jobs, overlays, deliver):
+def _lint(own, jobs, *others):
     # A plugin stays imported for as long as its worker lives.
     has_plugins = any(job.settings.plugins for job in jobs)
-    _own_lint(own if has_plugins else _SHARED, jobs, overlays, deliver)
+    _own_lint(own if has_plugins else _SHARED, jobs, *others)
