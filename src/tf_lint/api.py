@@ -10,6 +10,7 @@ from tf_lint.core.edits import Edit, Fix, suiting_keras2
 from tf_lint.core.harm import Harm
 from tf_lint.core.severity import Severity
 from tf_lint.core.spans import Span
+from tf_lint.core.spelling import misspelt
 from tf_lint.core.test_files import is_test_file
 from tf_lint.core.undecided import Reason, Undecided
 from tf_lint.core.violations import Violation

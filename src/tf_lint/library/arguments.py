@@ -70,6 +70,12 @@ class Arguments:
         """Whether a layer takes them all. One with Keras 1's `border_mode`, say, raises or means something else."""
         return not self._binding.doubled and _COMMON.issuperset(self._binding.unknown)
 
+    @property
+    def is_refused(self) -> bool:
+        """Whether a keyword is doubled or has no parameter. The call then raises, or is from another release."""
+        binding = self._binding
+        return bool(binding.doubled or (binding.unknown and not binding.signature.has_kwargs))
+
     def takes(self, name: str) -> bool:
         return self._binding.signature.takes(name)
 

@@ -14,6 +14,7 @@ from tf_lint.api import (
     is_endless_generator,
     last_name,
     leaves,
+    misspelt,
     nodes,
     rule,
     walk,
@@ -48,8 +49,9 @@ def check_generator(model_call: ModelCall, ctx: Context) -> Iterator[Violation]:
 
 def _reads_to_the_end(call: Call, parameter: str) -> bool:
     is_uncounted = call.lacks(parameter) and (call.signature is not None or len(call.positional) < 4)
+    is_misspelt = misspelt(parameter, call.binding.unknown) is not None
     callbacks = call.value("callbacks")
-    return is_uncounted and not (callbacks and any(map(_may_stop, leaves(callbacks))))
+    return is_uncounted and not is_misspelt and not (callbacks and any(map(_may_stop, leaves(callbacks))))
 
 
 def _may_stop(callback: Value) -> bool:

@@ -194,7 +194,11 @@ def _on_library(event: Event, node: nodes.Attribute, symbol: Symbol, program: Pr
     if not lack or lack[1] != node.name or _lacking(symbol.path.rpartition(".")[0]):
         return None
     versions = VERSIONS if symbol.root in ("numpy", *table.ROOTS) else None
-    return _breach(event, node, lack[0], lack[2], versions=versions, flavor=symbol.flavor or Flavor.KERAS3)
+    # In `keras.optimizer.Adam` the rest of the path tells `optimizers` from `Optimizer`.
+    owner, rest = symbol.path.rpartition(".")[0], path.removeprefix(symbol.path).split(".")[1:2]
+    fitting = [each for each in lack[2] if rest and rest[0] in table.members(table.canonical(f"{owner}.{each}"))]
+    names = fitting if misspelt(node.name, fitting) else lack[2]
+    return _breach(event, node, lack[0], names, versions=versions, flavor=symbol.flavor or Flavor.KERAS3)
 
 
 def _on_module(event: Event, node: nodes.Attribute, program: Program) -> Breach | None:

@@ -15,7 +15,7 @@ from tf_lint.library.layers import INPUT
 from tf_lint.library.program import Program
 from tf_lint.library.results import MODEL, SEQUENTIAL
 from tf_lint.library.saving import MODEL_COPIERS
-from tf_lint.library.spellings import SUPPORTED
+from tf_lint.library.spellings import SUPPORTED, VERSIONS
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import Callee, is_one_of_several, library_callees, outdated_keywords, written
 from tf_lint.model.contracts.owners import only_base
@@ -105,8 +105,13 @@ def _is_sure(breach: Breach, callee: Callee) -> bool:
 
 def _is_dispatched(breach: Breach, program: Program) -> bool:
     """Whether the keyword is written in a call of one of several classes, of which only another may get it."""
-    is_written = (each for each in breach.event.callers() if breach.node in each.node.arguments)
-    return any(is_one_of_several(each, program) for each in is_written)
+    writers = (each for each in breach.event.callers() if breach.node in each.node.arguments)
+    return any(is_one_of_several(each, program) or _is_chosen_within(each, breach) for each in writers)
+
+
+def _is_chosen_within(writer: Call, breach: Breach) -> bool:
+    """Whether the helper that gets the keyword may hand it to another class, as a factory does by a name."""
+    return not misspelt(breach.word, breach.candidates) and any(open_branches(breach.event.place, writer.place))
 
 
 def _library(callee: Callee, program: Program) -> Iterator[Breach]:
@@ -208,7 +213,9 @@ def _own_layer(call: Call, layer: Instance) -> Iterator[Breach]:
         and {*function.decorator_names} <= TRANSPARENT_DECORATORS
     ):
         signature = _without_context(Signature.of(function.node.parameters[1:]))
-        yield from _mismatches(call, f"{layer.cls.name}.call", signature, [_definition(function)])
+        for breach in _mismatches(call, f"{layer.cls.name}.call", signature, [_definition(function)]):
+            # Early releases name the first argument themselves, whatever `call` names it.
+            yield replace(breach, versions=VERSIONS, flavor=call.flavor) if breach.word == "inputs" else breach
 
 
 @cache

@@ -62,7 +62,7 @@ def _has_outdated_form(call: Call) -> bool:
     """Whether it passes what only Keras 2 took in that place, of which the rules about versions speak."""
     if call.name in (INPUT, "keras.layers.InputLayer"):
         return type(constant(call.value("shape"))) is int
-    return call.method == "add_weight" and bool(call.positional) and text_of(call.values[0]).has_words
+    return call.method in ("add_weight", "add_variable") and bool(call.positional) and text_of(call.values[0]).has_words
 
 
 def is_one_of_several(call: Call, program: Program) -> bool:

@@ -15,6 +15,7 @@ from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.values import NONE, Const, Instance, Item, Mapping, Result, Sequence, Value
 
+_CELLS = tuple(f"keras.layers.{name}Cell" for name in ("GRU", "LSTM", "SimpleRNN"))
 _SEVERAL_OUTPUTS = ("keras.layers.Bidirectional", "keras.layers.Lambda", "keras.layers.TimeDistributed", MODEL)
 
 
@@ -128,4 +129,7 @@ def gives_one_tensor(call: Call) -> bool:
     is_open = layer.is_a(*_SEVERAL_OUTPUTS) or re.search(
         "Attention|Cell|Identity|Random|Pipeline", layer.call.name or ""
     )
-    return not (is_asked_for_more or is_open)
+    # A project's cell may give a structure of outputs.
+    cell = layer.call.value("cell", 0) if layer.call.name == "keras.layers.RNN" else None
+    is_nested = cell is not None and not (isinstance(cell, Result) and cell.is_a(*_CELLS))
+    return not (is_asked_for_more or is_open or is_nested)

@@ -63,6 +63,8 @@ def _methods() -> frozenset[str]:
 
 def op_effect(name: str, op: Arguments, given: Data) -> Output:
     """Returns what the model of that name makes of an input. Raises MismatchError."""
+    if op.is_refused:
+        return Output()
     return Output(EFFECTS[name](op, given), op.parameters, op.features, op.kernel)
 
 

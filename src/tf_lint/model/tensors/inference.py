@@ -331,6 +331,8 @@ class Inference:
         if not isinstance(event, Call) or not (name := effect_name(event, self) or stream_name(event)):
             return None
         arguments, subject = Arguments(event, self), event.receiver if event.name is None else None
+        if arguments.is_refused:
+            return None
         if effect_name(event, self):
             effect, given = EFFECTS[name], self.data(subject) if subject else arguments.data(0)
         else:

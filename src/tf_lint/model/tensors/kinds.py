@@ -20,7 +20,6 @@ _SYMBOLIC_MAKERS = (
     "keras.ops.",
     "keras.layers.",
     "keras.activations.",
-    "keras.applications.",
     "keras.losses.",
     "keras.metrics.",
 )
@@ -74,7 +73,9 @@ def _given_by(call: Call) -> TensorKind | None:
         return TensorKind.TENSOR if call.result.is_a("tensorflow.Variable") else None
     # An op raises on a symbolic tensor, but will give one once it is fixed.
     is_refusing = name in LEGACY_BACKEND_OPS or (converts_arguments(name) and not name.startswith(NOT_TENSORS))
-    is_keras = is_layer_call(call) or is_refusing or (name.startswith(_SYMBOLIC_MAKERS) and name not in KERAS_QUERIES)
+    is_preprocessing = name.startswith("keras.applications.") and name.endswith(".preprocess_input")
+    is_maker = is_preprocessing or (name.startswith(_SYMBOLIC_MAKERS) and name not in KERAS_QUERIES)
+    is_keras = is_layer_call(call) or is_refusing or is_maker
     if is_keras and any(map(holds_symbolic, call.values)):
         return TensorKind.SYMBOLIC
     is_op = is_layer_call(call) or (name.startswith(_TENSOR_MAKERS) and not name.startswith(NOT_TENSORS))

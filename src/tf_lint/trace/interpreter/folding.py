@@ -15,6 +15,7 @@ from tf_lint.trace.values import (
     OneOf,
     ProjectModule,
     Sequence,
+    Symbol,
     Value,
 )
 
@@ -97,6 +98,9 @@ def truth(value: Value) -> bool | None:
     if isinstance(value, Const):
         return bool(value.value)
     if isinstance(value, (Definition, Method, ProjectModule)):
+        return True
+    # A name below a library's top module may be a flag.
+    if isinstance(value, Symbol) and value.path == value.root:
         return True
     size = length(value)
     return None if size is None else size > 0
