@@ -259,7 +259,15 @@ from tf_lint.model.updates.sessions import GraphRun
 from tf_lint.source.source import Kind
 from tf_lint.subscriptions import Context, rule
 from tf_lint.syntax import nodes
-from tf_lint.syntax.questions import dotted_name, is_number, last_name, string_of, variable_name_for, word_of
+from tf_lint.syntax.questions import (
+    dotted_name,
+    is_docstring,
+    is_number,
+    last_name,
+    string_of,
+    variable_name_for,
+    word_of,
+)
 from tf_lint.syntax.scopes import BoundName, target_names
 from tf_lint.syntax.tree import Tree, main_guard, structure, uses_of, walk
 from tf_lint.trace.binding import Signature

@@ -24,8 +24,7 @@ from tf_lint.trace.binding import Binding, Signature
 from tf_lint.trace.definitions import Class, Function, function_of
 from tf_lint.trace.events import Argument, Call, FunctionDefined
 from tf_lint.trace.interpreter.records import fields_of
-from tf_lint.trace.lineage import lineage
-from tf_lint.trace.paths import open_branches
+from tf_lint.trace.paths import tested_around
 from tf_lint.trace.values import Container, Instance
 
 # Keras fills these in, or leaves them out, as a layer's `call` needs.
@@ -85,7 +84,7 @@ def _is_class_tested(call: Call) -> bool:
     """Whether a test around the call asks what its receiver is, so that it may be meant for another class."""
     if not isinstance(receiver := call.receiver, Instance):
         return False
-    tested = (each for branch in open_branches(call.place) if branch.value for each in lineage(branch.value))
+    tested = tested_around(call.place)
     return any(
         each is receiver.cls or (each.origin and each.origin.name in _CLASS_TESTS and receiver in each.origin.values)
         for each in tested

@@ -8,8 +8,9 @@ from dataclasses import replace
 from tf_lint.library import contracts
 from tf_lint.library.calls.records import PARSERS
 from tf_lint.library.externals import is_layer_call
-from tf_lint.library.layers import INPUT
+from tf_lint.library.layers import INPUT, TRAINABLE_LISTS
 from tf_lint.library.program import Program
+from tf_lint.library.readiness import RUNS
 from tf_lint.library.results import DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.spellings import SUPPORTED, VERSIONS
 from tf_lint.model.breaches import Breach
@@ -34,10 +35,8 @@ from tf_lint.trace.lineage import earliest, leaves
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Instance, Member, Parameter, Sequence, Symbol, Value, constant
 
-_RUNS = ("fit", "evaluate", "predict")
 _SOURCES = ("from_tensor_slices", "from_tensors")
-_WEIGHTS = ("trainable_variables", "trainable_weights")
-_READ_ONLY = (*_WEIGHTS, "non_trainable_variables", "non_trainable_weights", "variables", "weights")
+_READ_ONLY = (*TRAINABLE_LISTS, "non_trainable_variables", "non_trainable_weights", "variables", "weights")
 _SIZED = ("tensorflow.reshape", "tensorflow.tile")
 _OPT_OUT = "_allow_non_tensor_positional_args"
 
@@ -206,7 +205,7 @@ def _swapped(call: Call, program: Program) -> tuple[str, str] | None:
         return ("gradients", "variables") if pairs.name == "builtins.zip" and makers == [False, True] else None
     if call.is_method(TAPE, "gradient") and len(call.positional) > 1:
         target, sources = call.values[:2]
-        is_weights = isinstance(target, Member) and target.name in _WEIGHTS and target.base.is_a(LAYER)
+        is_weights = isinstance(target, Member) and target.name in TRAINABLE_LISTS and target.base.is_a(LAYER)
         return ("target", "sources") if is_weights and (is_tensor(sources) or is_one_tensor(sources, program)) else None
     if call.name == MODEL and (inputs := call.value("inputs", 0)) and (outputs := call.value("outputs", 1)):
         starts, ends = ([each.origin for each in leaves(side)] for side in (inputs, outputs))
@@ -239,7 +238,7 @@ def _data(callee: Callee, program: Program) -> Iterator[Breach]:
             found.append(WrongKind("name", call, stray.node, details={"callee": callee.title}))
     elif callee.name in _SIZED and len(call.positional) == 3 and type(constant(call.values[2])) is int:
         found.append(WrongKind("name", call, call.positional[2].node, details={"callee": callee.title}))
-    if call.is_method(MODEL, *_RUNS) and (x := call.argument("x")):
+    if call.is_method(MODEL, *RUNS) and (x := call.argument("x")):
         for each in filter(None, (x, call.argument("y"))):
             if name := function_named(each.value) or class_named(each.value):
                 found.append(WrongKind("uncalled", call, each.node, word=name, subject=each.value))

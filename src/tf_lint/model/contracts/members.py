@@ -229,7 +229,7 @@ def is_read_too_early(node: nodes.Attribute, instance: Value, frame: Frame) -> b
     if not isinstance(instance, Instance) or frame.name != "__init__" or frame.receiver is not instance:
         return False
     cls, function = instance.cls, frame.tree.enclosing(node, nodes.FunctionDef)
-    if function is None or sum(isinstance(base, Class) for base in cls.mro) > 1 or node.name in cls.node.bound:
+    if function is None or len(cls.project_mro) > 1 or node.name in cls.node.bound:
         return False
     is_inherited = cls.library_base is not None and node.name in library_members(cls.library_base)
     stores = [

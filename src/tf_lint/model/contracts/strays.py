@@ -12,7 +12,7 @@ from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.ops import converts_arguments
 from tf_lint.library.program import Program
 from tf_lint.library.registry import EFFECTS, OPS
-from tf_lint.library.results import DATASET, LAYER, MODEL, OPTIMIZER, TAPE
+from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
 from tf_lint.library.tensor import TensorKind
 from tf_lint.model.breaches import Breach
@@ -27,14 +27,13 @@ from tf_lint.model.tensors.kinds import holds_symbolic, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import string_of
 from tf_lint.syntax.tree import walk
-from tf_lint.trace.definitions import Class, Function
+from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Argument, Call, Event
 from tf_lint.trace.lineage import is_from, leaves
 from tf_lint.trace.places import RunKind
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Element, Instance, Member, Sequence, Symbol, Value, constant
 
-_CALLBACK = "keras.callbacks.Callback"
 _CALLABLE = (LAYER, LOSS, METRIC)
 _RUNS = ("fit", "evaluate", "predict", "train_on_batch", "test_on_batch", "predict_on_batch")
 _CONVERTERS = ("keras.utils.img_to_array", "keras.utils.to_categorical", "keras.utils.pad_sequences")
@@ -87,10 +86,10 @@ def tool_named(value: Value, program: Program) -> str | None:
         return "Model"
     if is_from(value, "sklearn") and (name := foreign_class(value, program) or "").startswith("sklearn."):
         return name.rpartition(".")[2]
-    if not (value.type and value.is_a(*_CALLABLE, _CALLBACK, OPTIMIZER, TAPE) and is_of_known_class(value)):
+    if not (value.type and value.is_a(*_CALLABLE, CALLBACK, OPTIMIZER, TAPE) and is_of_known_class(value)):
         return None
     if isinstance(value, Instance):
-        own = {name for base in value.cls.mro if isinstance(base, Class) for name in base.node.bound}
+        own = {name for base in value.cls.project_mro for name in base.node.bound}
         has_operators = any(name.startswith("__") and name != "__init__" for name in own)
         return value.cls.name if only_base(value.cls) and not has_operators else None
     return None if comes_of_a_failure(value, program) else value.type.name.rpartition(".")[2]
@@ -275,7 +274,7 @@ def _stray_parts(call: Call, program: Program) -> Iterator[tuple[Argument, Value
     """Yields the arguments of particular calls, with each part and what to call it if it does not belong there."""
     if _is_run(call, "fit", "evaluate", "predict") and (callbacks := call.argument("callbacks")):
         for value in _items(callbacks.value):
-            is_callback = value.is_a(_CALLBACK) or (value.origin is not None and value.origin.method == "fit")
+            is_callback = value.is_a(CALLBACK) or (value.origin is not None and value.origin.method == "fit")
             name = None if is_callback else tool_named(value, program) or dataset_named(value)
             yield callbacks, value, name or _data_named(value, program) or _int_named(value)
     if _is_run(call, "fit") and (held_out := call.argument("validation_data")):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tf_lint.library.externals import is_layer_call
-from tf_lint.library.layers import INPUT
+from tf_lint.library.layers import INPUT, RECURRENT
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import FITS, PREDICTS, SCORES
 from tf_lint.library.results import DATASET, MODEL, OPTIMIZER, SEQUENTIAL
@@ -28,7 +28,6 @@ from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Element, Item, Member, Sequence, Value
 
 _SCORED = (*SCORES, "train_on_batch")
-_RECURRENT = tuple(f"keras.layers.{name}" for name in ("GRU", "LSTM", "RNN", "SimpleRNN"))
 _ELEMENT_FUNCTIONS = {"map": "map_func", "flat_map": "map_func", "interleave": "map_func", "filter": "predicate"}
 
 
@@ -132,7 +131,7 @@ def _outputs(call: Call, layer: Value, program: Program) -> _Parts | None:
     ports = outputs_of_model(network_of(layer, program, call))
     if ports and len(ports) > 1:
         return _Parts("outputs", [len(ports)], layer.origin)
-    is_recurrent = layer.is_a(*_RECURRENT, "keras.layers.Bidirectional")
+    is_recurrent = layer.is_a(*RECURRENT, "keras.layers.Bidirectional")
     if gives_one_tensor(call) and (is_recurrent or holds_symbolic(call.result)):
         return _Parts("states" if is_recurrent else "outputs", [], layer.origin)
     data = inference_of(program).data(call.result) if is_layer_call(call) else None

@@ -74,7 +74,7 @@ def _may_rewrite(call: Call) -> bool:
     if call.name in _WRITING_FUNCTIONS or call.argument("out"):
         return True
     is_in_place = (call.name or "").endswith(".preprocess_input")
-    return (call.is_opaque or is_in_place) and isinstance(call.frame.tree.parent(call.node), nodes.ExpressionStatement)
+    return (call.is_opaque or is_in_place) and call.is_discarded
 
 
 @remembered

@@ -91,7 +91,7 @@ class State:
                 cells[key] = old
 
     def merge(self, paths: list[Changes]) -> None:
-        """From the state that the paths began in, go to one that holds after any of them."""
+        """Goes from the state that the paths began in to one that holds after any of them."""
         touched = {slot: cells for path in paths for slot, (cells, _) in path.items()}
         for slot, cells in touched.items():
             owner, key = slot

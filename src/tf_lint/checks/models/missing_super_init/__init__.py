@@ -14,6 +14,7 @@ from tf_lint.api import (
     Frame,
     Violation,
     is_abstract,
+    is_docstring,
     last_name,
     nodes,
     rule,
@@ -65,8 +66,7 @@ def _call_parent(cls: Class, node: nodes.FunctionDef, ctx: Context) -> Fix | Non
         return None
     unused = [f"**{each.name}" for each in node.parameters if each.kind == "**" and each.name not in names]
     code, first = f"super().__init__({''.join(unused)})", node.body[0]
-    is_docstring = isinstance(first, nodes.ExpressionStatement) and isinstance(first.value, nodes.Constant)
-    return (ctx.fix.insert_after(first, code) if is_docstring else ctx.fix.insert_before(first, code)).unsafe()
+    return (ctx.fix.insert_after(first, code) if is_docstring(first) else ctx.fix.insert_before(first, code)).unsafe()
 
 
 def _parent_needs_arguments(cls: Class) -> bool:
