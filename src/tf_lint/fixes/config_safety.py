@@ -82,7 +82,7 @@ def _is_json(value: Value) -> bool:
     name = value.origin.name or "" if value.origin else ""
     if name in _GIVE_PLAIN_VALUES or name.startswith("math."):
         return True
-    if isinstance(value, Element) and value.iterable.origin and value.iterable.origin.name == "builtins.range":
+    if isinstance(value, Element) and value.iterable.is_made_by("builtins.range"):
         return True
     if isinstance(value, Mapping) and not (value.is_exact and all(isinstance(key, str) for key in value.entries)):
         return False

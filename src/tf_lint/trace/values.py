@@ -32,6 +32,10 @@ class Value:
     def is_a(self, *classes: str) -> bool:
         return self.type is not None and not self.type.ancestors.isdisjoint(classes)
 
+    def is_made_by(self, *names: str) -> bool:
+        """Whether it is the result of one of these library functions or classes."""
+        return (call := self.origin) is not None and call.name in names
+
     @property
     def origin(self) -> Call | None:
         """The call that made it."""

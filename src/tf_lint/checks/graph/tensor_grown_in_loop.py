@@ -33,7 +33,7 @@ def check(call: Call, ctx: Context) -> Iterator[Violation]:
     for loop in (each.loop for each in parts if isinstance(each, Carried) and call.place.is_within(each.loop)):
         over = loop.iterable
         is_graph_loop = over is None or over.is_a(DATASET) or traced.is_symbolic(over)
-        counts = over and over.origin and over.origin.name == "builtins.range"
+        counts = over and over.is_made_by("builtins.range")
         # In a Python loop, joining a tensor with a layer's output is architecture, as in DenseNet.
         has_layer = any(is_layer_call(each) and each.place.is_within(loop) for each in makers(*parts))
         if is_traced(loop, ctx.program) and (is_graph_loop or (counts and not has_layer)):

@@ -34,8 +34,7 @@ def is_listed_layer(value: Value) -> bool:
         value,
         sources=lambda each: (
             operands(each)
-            if isinstance(each, Item | Element)
-            or (each.origin and each.origin.name in ("builtins.enumerate", "builtins.reversed"))
+            if isinstance(each, Item | Element) or each.is_made_by("builtins.enumerate", "builtins.reversed")
             else ()
         ),
     )

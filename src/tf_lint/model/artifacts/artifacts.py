@@ -138,7 +138,7 @@ def _saved_by(file: SavedFile) -> list[Network]:
 
 
 def _is_loaded(model: Value) -> bool:
-    return all(each.origin and each.origin.name == saving.LOAD_MODEL for each in model.options)
+    return all(each.is_made_by(saving.LOAD_MODEL) for each in model.options)
 
 
 def _moments(file: SavedFile) -> list[Event]:

@@ -106,7 +106,7 @@ def is_raw(intake: Intake, known: Iterable[Value]) -> bool:
 
     def is_source(root: Value) -> bool:
         symbol = root_symbol(root)
-        is_table = root.origin is not None and root.origin.name in preparation.TABLE_READERS
+        is_table = root.is_made_by(*preparation.TABLE_READERS)
         is_typed = symbol is not None and symbol.name.startswith(preparation.USER_INPUTS)
         return root in raw or is_typed or (is_table and data_files(root) <= files)
 

@@ -168,10 +168,7 @@ def _list_named(value: Value, operation: nodes.BinaryOp, event: Event, program: 
         return None
     sides = (each for side in (operation.left, operation.right) for each in program.readings(side))
     others = [each.value for each in sides if each.place is event.place and not isinstance(each.value, Sequence)]
-    are_numbers = (
-        isinstance(constant(each), int | float) or (each.origin and each.origin.name == "builtins.len")
-        for each in others
-    )
+    are_numbers = (isinstance(constant(each), int | float) or each.is_made_by("builtins.len") for each in others)
     return "list" if others and all(are_numbers) and event.run.kind is RunKind.MAIN else None
 
 
@@ -190,7 +187,7 @@ def _as_operand(event: Event, node: nodes.Expression, value: Value, program: Pro
         name = name or number_named(value, node, event)
     if isinstance(parent, nodes.Subscript):
         is_list = isinstance(value, Sequence) and value.kind == "list" and event.run.kind is RunKind.MAIN
-        is_file = value.origin is not None and value.origin.name == "builtins.open"
+        is_file = value.is_made_by("builtins.open")
         name = name or ("file" if is_file else "list" if is_list and string_of(parent.index) else None)
     elif not isinstance(parent, nodes.BinaryOp):
         name = name or _scalar_named(value, program)

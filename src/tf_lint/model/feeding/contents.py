@@ -66,7 +66,7 @@ class NotNumbers(Misfit):
     def search(cls, program: Program) -> Iterator[NotNumbers]:
         for route in _deep_routes(program):
             step, x = route[0], single(route[0].given)
-            is_built_in = step.layer and step.layer.origin and step.layer.origin.name in WEIGHTED
+            is_built_in = step.layer and step.layer.is_made_by(*WEIGHTED)
             if is_built_in and x.dtype and x.holds_no_numbers and _arrives(route, x.dtype.source):
                 details, source = {"layer": step.name, "dtype": x.dtype.name}, x.dtype.source
                 yield cls(

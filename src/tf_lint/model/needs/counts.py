@@ -112,7 +112,7 @@ def _indexed(lookup: Lookup, program: Program) -> _Parts | None:
         return None
     return _Parts(
         "layers",
-        [sum(not (each.origin and each.origin.name == INPUT) for each in network.layers)],
+        [sum(not each.is_made_by(INPUT) for each in network.layers)],
         network.construction,
     )
 

@@ -133,7 +133,9 @@ class Network:
     @cached_property
     def is_transparent(self) -> bool:
         """Whether `all_layers` are all that it has, and each is Keras's own or one whose code was read."""
-        return all(self.part(each)._hides_nothing for each in (self.value, *self.all_layers) if not _is_input(each))
+        return all(
+            self.part(each)._hides_nothing for each in (self.value, *self.all_layers) if not each.is_made_by(INPUT)
+        )
 
     @property
     def may_add_losses(self) -> bool:
@@ -141,7 +143,7 @@ class Network:
         if mentions(self.program, "add_loss", "regularizers", "ActivityRegularization"):
             return True
         parts = lineage(self.value, sources=lambda each: (*self._held_by(each), *self.part(each)._cut_from))
-        return any(self.part(each)._may_add_own_loss for each in parts if not _is_input(each))
+        return any(self.part(each)._may_add_own_loss for each in parts if not each.is_made_by(INPUT))
 
     @property
     def _cut_from(self) -> list[Value]:
@@ -165,7 +167,7 @@ class Network:
         if self.construction is None or (isinstance(value, Instance) and value.cls.has_unknown_base):
             return False
         if self.style in (Style.SEQUENTIAL, Style.FUNCTIONAL):
-            return self.is_complete and all(each.is_a(LAYER) or _is_input(each) for each in self.layers)
+            return self.is_complete and all(each.is_a(LAYER) or each.is_made_by(INPUT) for each in self.layers)
         if isinstance(value, Instance):
             held = (leaf for _, each in attachments(value, self.program) for leaf in leaves(each))
             return all(each.type or isinstance(each, Const | Computed | Symbol | Function) for each in held)
@@ -240,7 +242,7 @@ class Network:
     def needs_keras2(self) -> bool:
         """Whether a TensorFlow Hub layer is wired into it. Inside a `Lambda` or a `call`, one runs on Keras 3 too."""
         parts = (option for part in (*self.layers, *self.tensors()) for option in part.options)
-        return any(each.origin and each.origin.name in HUB_LAYERS for each in parts)
+        return any(each.is_made_by(*HUB_LAYERS) for each in parts)
 
     @property
     def owns_variables(self) -> bool:
@@ -325,10 +327,6 @@ def _networks(program: Program) -> dict[tuple[Value, Event | None], Network]:
 
 def _is_output(tensor: Value) -> TypeGuard[Member]:
     return isinstance(tensor, Member) and tensor.name == "output"
-
-
-def _is_input(layer: Value) -> bool:
-    return layer.origin is not None and layer.origin.name == INPUT
 
 
 def _applied(tensors: list[Value]) -> tuple[Value, ...]:

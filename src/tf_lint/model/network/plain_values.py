@@ -61,7 +61,7 @@ def _holders_of_objects(program: Program) -> set[Value]:
     """Returns the collections of which an item, at any depth, is called or has an attribute read."""
 
     def holders(item: Value) -> Iterable[Value]:
-        is_drawn = isinstance(item, Element | Item | OneOf) or (item.origin and item.origin.name in _VIEWS)
+        is_drawn = isinstance(item, Element | Item | OneOf) or item.is_made_by(*_VIEWS)
         return operands(item) if is_drawn else ()
 
     read = (each.value for node in program.tree.all(nodes.Attribute) for each in program.readings(node))

@@ -43,4 +43,4 @@ def _may_keep_out(branch: Branch, event: Event, roots: tuple[Event, ...]) -> boo
 def _inspects(value: Value) -> bool:
     if isinstance(value, Member) and value.name in ("ndim", "size", "dtype", "input_shape", "output_shape"):
         return True
-    return measured(value) is not None or (value.origin is not None and value.origin.name in _INSPECTIONS)
+    return measured(value) is not None or value.is_made_by(*_INSPECTIONS)

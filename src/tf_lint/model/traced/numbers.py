@@ -24,7 +24,7 @@ def is_python_number(value: Value) -> bool:
     if isinstance(value, Const):
         return isinstance(value.value, int | float)
     if isinstance(value, Element):
-        return value.iterable.origin is not None and value.iterable.origin.name in _COUNTING
+        return value.iterable.is_made_by(*_COUNTING)
     if isinstance(value, Computed) and value.operation.operator in (*_SPREADING, "%", "//"):
         # The `epochs` of `(epoch + 1) / epochs` is a number, since `epoch` comes from `range(epochs)`.
         numbers = list(filter(is_python_number, operands(value)))
@@ -74,7 +74,7 @@ def updated_target(event: Event) -> nodes.Expression | None:
 def _spread_from(value: Value) -> Iterator[Value]:
     """Returns the numbers of which each change is a change of the value."""
     is_spread = isinstance(value, Computed) and value.operation.operator in _SPREADING
-    is_applied = value.origin is not None and value.origin.name in (*_OF_NUMBERS, "builtins.float")
+    is_applied = value.is_made_by(*_OF_NUMBERS, "builtins.float")
     return filter(is_python_number, operands(value) if is_spread or is_applied else ())
 
 

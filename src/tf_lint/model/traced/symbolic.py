@@ -91,6 +91,6 @@ def _may_be_tensor(value: Value) -> bool:
 def _is_converted(value: Value) -> bool:
     """Whether it is surely a tensor, an element of a Dataset or a NumPy array."""
     whole = earliest(value, lambda each: each.base if isinstance(each, Item) else None)
-    if is_tensor(value) or value.is_a("tensorflow.Tensor") or (whole.origin and whole.origin.name in NUMPY_ARRAYS):
+    if is_tensor(value) or value.is_a("tensorflow.Tensor") or whole.is_made_by(*NUMPY_ARRAYS):
         return True
     return isinstance(whole, Element) and whole.iterable.is_a(DATASET)

@@ -102,8 +102,7 @@ class Traced:
         """Whether the code around the event asks if it is being traced."""
         tested = lineage(*(place.value for place in self.places if isinstance(place, Branch) and place.value))
         return any(
-            each.name == "run_eagerly" if isinstance(each, Member) else each.origin and each.origin.name in MODE_TESTS
-            for each in tested
+            each.name == "run_eagerly" if isinstance(each, Member) else each.is_made_by(*MODE_TESTS) for each in tested
         )
 
     @cached_property

@@ -105,7 +105,7 @@ def _is_wrapped(frame: Frame, program: Program) -> bool:
 
 
 def is_init_scope(block: Managed) -> bool:
-    return block.manager.origin is not None and block.manager.origin.name == "tensorflow.init_scope"
+    return block.manager.is_made_by("tensorflow.init_scope")
 
 
 def _leaves_graph(place: Place) -> bool:

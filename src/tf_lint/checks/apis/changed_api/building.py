@@ -49,7 +49,7 @@ def check_end(node: nodes.Attribute, ctx: Context) -> Iterator[Violation]:
 
 def _is_uncalled_sequential(model: Value, ctx: Context) -> bool:
     network = network_of(model, ctx.program)
-    saved = network.as_built if model.origin and model.origin.name == LOAD_MODEL else network
+    saved = network.as_built if model.is_made_by(LOAD_MODEL) else network
     if model.type is None or not saved.value.is_a(SEQUENTIAL) or not ctx.program.is_keras3(model.type.flavor):
         return False
     is_nested = any(each.constructs(LAYER) or each.method == "add" for each in ctx.program.calls_with(model))

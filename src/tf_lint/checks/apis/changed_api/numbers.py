@@ -31,7 +31,7 @@ def check_steps(call: Call, ctx: Context) -> Iterator[Violation]:
         each for each in call.arguments if each.keyword in STEP_LIMITS and each.node and _is_float(each.value)
     ):
         if given.node and reaches_keras3(call, ctx.program):
-            is_whole = given.value.origin is not None and given.value.origin.name in _ROUNDERS
+            is_whole = given.value.is_made_by(*_ROUNDERS)
             function = "int" if is_whole else ctx.fix.symbol("math.ceil", call.node)
             fix = suiting_keras2(wrapped(given.node.value, function, ctx.fix).safe_if(is_whole))
             yield Violation(given.node, "number", details={"kind": "int"}, fix=fix)
@@ -52,4 +52,4 @@ def _is_float(value: Value) -> bool:
     if isinstance(value, Computed):
         operator = value.operation.operator
         return operator == "/" or (operator in ("+", "-", "*", "//") and any(map(_is_float, value.operation.operands)))
-    return isinstance(constant(value), float) or (value.origin is not None and value.origin.name in _ROUNDERS)
+    return isinstance(constant(value), float) or value.is_made_by(*_ROUNDERS)

@@ -38,7 +38,7 @@ def check_scalar_shape(call: Call, ctx: Context) -> Iterator[Violation]:
         return
     size, node, fix = shape.value, shape.node, None
     is_axis = isinstance(size, Item) and isinstance(size.base, Member) and size.base.name == "shape"
-    is_length = size.origin is not None and size.origin.name == "builtins.len"
+    is_length = size.is_made_by("builtins.len")
     # Only a number can come of this product.
     is_length |= (
         isinstance(size, Computed)

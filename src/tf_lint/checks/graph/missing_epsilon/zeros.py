@@ -85,7 +85,7 @@ def _is_positive(value: Value) -> bool:
     if isinstance(value, Item):
         return any(map(_is_positive, _input(value.base, numerics.KEEP_POSITIVE)))
     return (
-        bool(activation_of(value) or (value.origin and value.origin.name in numerics.POSITIVE))
+        bool(activation_of(value) or value.is_made_by(*numerics.POSITIVE))
         or any(constant(leaf) for each in _input(value, numerics.LITERALS) for leaf in leaves(each))
         or any(map(_is_positive, _input(value, numerics.KEEP_POSITIVE)))
     )

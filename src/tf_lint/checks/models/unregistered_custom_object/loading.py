@@ -80,7 +80,7 @@ def _definition(part: Value, file: Artifact) -> Class | Function | None:
 def _may_be_registered(definition: Class | Function, program: Program) -> bool:
     if any(name == REGISTER or name not in TRANSPARENT_DECORATORS for name in definition.decorator_names):
         return True
-    return any(call.callee.origin and call.callee.origin.name == REGISTER for call in program.calls_with(definition))
+    return any(call.callee.is_made_by(REGISTER) for call in program.calls_with(definition))
 
 
 def _may_be_brought_in(definition: Class | Function, reader: Program) -> bool:
@@ -96,4 +96,4 @@ def _may_be_brought_in(definition: Class | Function, reader: Program) -> bool:
     if definition.decorators and any(definition.tree.source.path.stem in each for each in modules):
         return True
     calls = (*reader.events(Call), *reader.import_calls())
-    return any(call.callee.origin and call.callee.origin.name == REGISTER for call in calls)
+    return any(call.callee.is_made_by(REGISTER) for call in calls)

@@ -89,7 +89,7 @@ def _is_off_tape(value: Value, gradient: Gradient) -> bool:
 
 def _op_of(value: Value) -> Event | None:
     if isinstance(value, Computed):
-        joins_lists = any(part.origin and part.origin.name in _MAKE_LISTS for part in operands(value))
+        joins_lists = any(part.is_made_by(*_MAKE_LISTS) for part in operands(value))
         return None if joins_lists else value.operation
     made = value.origin if value.type is None and isinstance(value, Result) else None
     return None if made and made.name in _MAY_RETURN_THEIR_INPUT else made

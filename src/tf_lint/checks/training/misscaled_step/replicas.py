@@ -67,11 +67,8 @@ def _drawn_from(batch: Value) -> Value | None:
     if isinstance(batch, Element):
         return batch.iterable
     iterator = first_input(batch.origin) if batch.origin and operation_name(batch.origin) == "next" else None
-    return (
-        first_input(iterator.origin)
-        if iterator and iterator.origin and iterator.origin.name == "builtins.iter"
-        else None
-    )
+    made = iterator.origin if iterator else None
+    return first_input(made) if made and made.name == "builtins.iter" else None
 
 
 def _is_shared_out(value: Value) -> bool:

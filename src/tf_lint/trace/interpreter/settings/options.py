@@ -38,9 +38,7 @@ _FLAG_TYPES = {"integer": int, "float": float, "string": str, "enum": str, "bool
 def parsed_arguments(machine: Machine, call: Call) -> Value | None:
     """Returns what `parse_args` or `parse_known_args` gives on an empty command line."""
     parser = call.receiver
-    if not (parser and parser.origin and parser.origin.name == "argparse.ArgumentParser") or call.argument(
-        "namespace", 1
-    ):
+    if not (parser and parser.is_made_by("argparse.ArgumentParser")) or call.argument("namespace", 1):
         return None
     line = call.value("args", 0)
     if (isinstance(line, Sequence) and line.items) or not machine.defaults.follows(_setting("parse_args", call)):
