@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from tf_lint.library import table
 from tf_lint.library.externals import EXTERNALS
@@ -20,6 +20,7 @@ from tf_lint.trace.loader import Loader
 from tf_lint.trace.places import Frame
 from tf_lint.trace.text import Text
 from tf_lint.trace.trace import Trace
+from tf_lint.trace.values import Value
 
 F = TypeVar("F", bound="Fact | Event")
 
@@ -44,9 +45,20 @@ class CallFact(Fact):
     call: Call
     program: Program
 
+    positions: ClassVar[Mapping[str, int]] = {}
+    """Where the call takes its arguments. An object that is only used as a model has no signature to tell."""
+
     @property
     def is_reachable(self) -> bool:
         return self.call.is_reachable
+
+    @property
+    def is_keras3(self) -> bool:
+        return self.program.is_keras3(self.call.flavor)
+
+    def given(self, name: str) -> Value | None:
+        """Returns an argument's value, `NONE` if it is certainly absent, or None if `*` or `**` may hide it."""
+        return self.call.given(name, self.positions.get(name))
 
 
 class Traffic(NamedTuple):

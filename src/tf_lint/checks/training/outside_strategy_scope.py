@@ -35,7 +35,7 @@ def check(fit: Fit, ctx: Context) -> Iterator[Violation]:
         return
     for part in _built_parts(network):
         yield from _if_outside(part, creation, ctx)
-    if (optimizer := fit.optimizer) and ctx.program.is_keras3(fit.call.flavor):
+    if (optimizer := fit.optimizer) and fit.is_keras3:
         made = (
             optimizer.origin if optimizer.is_a(OPTIMIZER) else compiled.call if isinstance(optimizer, Const) else None
         )

@@ -59,10 +59,6 @@ class Scoring(CallFact):
         )
 
     @property
-    def is_keras3(self) -> bool:
-        return self.program.is_keras3(self.call.flavor)
-
-    @property
     def is_certain(self) -> bool:
         roots = (each.shape.source.root for each in (self.labels, self.output) if each.shape.source)
         return is_certain(self.call, *roots)

@@ -94,10 +94,6 @@ class Feed(CallFact):
         return self.stream is None and self.call.method in RUNS
 
     @property
-    def is_keras3(self) -> bool:
-        return self.program.is_keras3(self.call.flavor)
-
-    @property
     def has_own_step(self) -> bool:
         """Whether the model's class may decide what becomes of the data."""
         classes = (each.cls for each in self.model.options if isinstance(each, Instance))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from tf_lint.library import contracts
 from tf_lint.library.objectives import CROSSENTROPIES, LOSS, LOSS_MODULES, METRIC, objective_name, snake_case
@@ -19,9 +20,6 @@ from tf_lint.trace.events import Argument, Call
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import NONE, Const, Instance, Mapping, Result, Sequence, Symbol, Value
-
-# An object that is only used as a model has no signature to place these.
-_POSITIONS = {"optimizer": 0, "loss": 1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +80,8 @@ class Compile(CallFact):
 
     model: Value
 
+    positions: ClassVar = {"optimizer": 0, "loss": 1}
+
     @classmethod
     def find(cls, program: Program) -> list[Compile]:
         calls = (each for each in ModelCall.everywhere(program) if each.method == "compile" and not each.call.is_super)
@@ -94,11 +94,7 @@ class Compile(CallFact):
         return _by_call(program).get(call) or Compile(call, program, network.value) if call else None
 
     def argument(self, name: str) -> Argument | None:
-        return self.call.argument(name, _POSITIONS.get(name))
-
-    def given(self, name: str) -> Value | None:
-        """Returns an argument's value, `NONE` if it is certainly absent, or None if `*` or `**` may hide it."""
-        return self.call.given(name, _POSITIONS.get(name))
+        return self.call.argument(name, self.positions.get(name))
 
     def node_of(self, name: str) -> nodes.Node:
         """Returns an argument as it is written, or else the call."""

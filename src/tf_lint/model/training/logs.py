@@ -69,7 +69,7 @@ class Logs:
 
     @property
     def _is_keras3(self) -> bool:
-        return self.network.program.is_keras3(self.compiled.call.flavor)
+        return self.compiled.is_keras3
 
     @cached_property
     def _output_count(self) -> int | None:

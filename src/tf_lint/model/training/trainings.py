@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.objectives import LOSS, METRIC
@@ -23,9 +24,6 @@ from tf_lint.trace.lineage import leaves, makers
 from tf_lint.trace.places import Loop
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import NONE, Const, Value
-
-# An object that is only used as a model has no signature to place these.
-_POSITIONS = {"x": 0, "y": 1, "batch_size": 2, "epochs": 3, "callbacks": 5, "validation_split": 6, "validation_data": 7}
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +130,7 @@ class Training(CallFact):
     def never_logs(self, key: str) -> bool:
         """Whether the key is certain to be missing from the logs, with or without `val_`."""
         quantity = key.removeprefix("val_")
-        is_rate = key == "learning_rate" or (key == "lr" and not self.program.is_keras3(self.call.flavor))
+        is_rate = key == "learning_rate" or (key == "lr" and not self.is_keras3)
         if is_rate and self.callbacks.may_log_rate:
             return False
         return self.logs is not None and not (self.logs.may_hold(key) or self.logs.may_hold(quantity))
@@ -157,13 +155,19 @@ class Fit(Training):
 
     model: Value
 
+    positions: ClassVar = {
+        "x": 0,
+        "y": 1,
+        "batch_size": 2,
+        "epochs": 3,
+        "callbacks": 5,
+        "validation_split": 6,
+        "validation_data": 7,
+    }
+
     @classmethod
     def find(cls, program: Program) -> Iterator[Fit]:
         return (each for each in program.all(Training) if isinstance(each, Fit))
-
-    def given(self, name: str) -> Value | None:
-        """Returns an argument's value, `NONE` if it is certainly absent, or None if `*` or `**` may hide it."""
-        return self.call.given(name, _POSITIONS.get(name))
 
     @cached_property
     def callbacks(self) -> Callbacks:
@@ -185,7 +189,7 @@ class Fit(Training):
         return self.site if self.site is self.call or any(map(self._is_left_to_site, names)) else None
 
     def _is_left_to_site(self, name: str) -> bool:
-        argument = self.call.argument(name, _POSITIONS.get(name))
+        argument = self.call.argument(name, self.positions.get(name))
         if argument is None or argument.node is None:
             return any(each.star == "**" for each in self.call.node.arguments)
         if argument.value == NONE:
