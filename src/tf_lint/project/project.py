@@ -131,32 +131,26 @@ class Project:
 
     def census_around(self, module: Path) -> Census | None:
         """Returns the project's files, or None if too many. `answers` then covers those that may import the module."""
-        question = ("observers", str(module), "")
-        self.answers[question] = self._oracle.answer(question)
-        return self._oracle.census if self.answers[question] else None
+        return self._oracle.census if self._answer(("observers", str(module), "")) else None
 
     def likely_importers(self, module: Path) -> Collection[Path]:
         """Returns the files whose text suggests that they import a module. `answers` then covers which they are."""
-        question = ("importers", str(module), "")
-        self.answers[question] = self._oracle.answer(question)
+        self._answer(("importers", str(module), ""))
         return self._oracle.census.graph.importers(module)
 
     def mentioning(self, word: str) -> list[Path]:
         """Returns the project's files whose text holds a word. `answers` then covers them, and that no other does."""
-        question = mention_question(word)
-        self.answers[question] = self._oracle.answer(question)
+        self._answer(mention_question(word))
         return list(self._oracle.census.mentioning(word))
 
     def naming_file(self, script: Path, mark: str, words: list[str]) -> list[Path]:
         """Returns the files that may write, or read, a file which a script names. `answers` covers which they are."""
-        question = ("file-name", str(script), " ".join((mark, *words)))
-        self.answers[question] = self._oracle.answer(question)
+        self._answer(("file-name", str(script), " ".join((mark, *words))))
         return self._oracle.census.naming_file(script, mark, words)
 
     def subfolders(self, folder: Path) -> list[str]:
         """Returns the names of the folders in a folder, sorted. `answers` then covers them."""
-        question = ("subfolders", str(folder), "")
-        self.answers[question] = self._oracle.answer(question)
+        self._answer(("subfolders", str(folder), ""))
         return self._snapshot.subfolders(folder)
 
     def afresh(self) -> "Project":
@@ -178,8 +172,7 @@ class Project:
 
     def depend_on_code(self, module: Path) -> None:
         """Makes `answers` cover a module's code, but not its comments or the positions in it."""
-        question = code_question(module)
-        self.answers[question] = self._oracle.answer(question)
+        self._answer(code_question(module))
 
     def depend_on_all_loaded(self) -> None:
         """Makes `answers` cover the whole content of each module that has been loaded."""

@@ -4,7 +4,8 @@ from dataclasses import replace
 from math import ceil, floor
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.preparation import SCALERS
+from tf_lint.library.preparation import SCALERS, SPLIT
+from tf_lint.library.readiness import TRANSFORMER_FITS
 from tf_lint.library.registry import Array, models, models_stream, op_names
 from tf_lint.library.saving import PICKLERS
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, refusal, shared_length
@@ -24,7 +25,6 @@ _ON_CLASSES = (
 )
 _ON_NUMBERS = ("log_loss", "mean_absolute_error", "mean_squared_error", "r2_score", "roc_auc_score", "roc_curve")
 _FOLDS = ("KFold", "StratifiedKFold")
-_FITTING = ("fit", "fit_transform", "partial_fit")
 
 
 def _samples(call: Arguments) -> list[Tensor]:
@@ -45,7 +45,7 @@ def _mixed(x: Tensor, rows: Size, is_shuffled: bool) -> Tensor:
     return replace(x, shape=replace(x.shape.with_first(rows), source=None), ids=ids)
 
 
-@models("sklearn.model_selection.train_test_split")
+@models(SPLIT)
 def train_test_split(call: Arguments) -> Data:
     if call.call.has_hidden_positionals:
         return ANY
@@ -142,7 +142,7 @@ def transform(call: Arguments) -> Tensor:
     if made is None or made.name is None or not is_from(made.result, "sklearn"):
         return ANY
     maker, x = Arguments(made, call.evaluator), call.array(1, "X", "y")
-    fits = [each for each in call.program.calls_on(made.result) if each.method in _FITTING]
+    fits = [each for each in call.program.calls_on(made.result) if each.method in TRANSFORMER_FITS]
     fit = call.call if call.kind == "fit_transform" else fits[0] if len(fits) == 1 else None
     seen = Arguments(fit, call.evaluator).array(1, "X", "y") if fit else ANY
     rows = x.shape.at(0) or Count(call.call)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tf_lint.library.arguments import Arguments, Evaluator
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.records import as_declared
-from tf_lint.library.registry import models_stream
+from tf_lint.library.registry import models, models_stream, op_names
 from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, Shape, refusal, shared_length
 from tf_lint.library.sizes import BATCH, Batch, Size, as_int
@@ -55,6 +55,7 @@ def numbers(call: Arguments) -> Tensor:
 
 
 @models_stream(*(f"tensorflow.data.{name}" for name in ("Dataset.list_files", "TextLineDataset", "TFRecordDataset")))
+@models(*op_names("io.read_file"))
 def strings(call: Arguments) -> Tensor:
     return Tensor(Shape(()), dtype=call.gives("string"))
 

@@ -108,11 +108,6 @@ def _encoded(shape: Shape, mode: object, count: Size) -> Shape:
     return UNKNOWN.with_last(count) if isinstance(mode, str) else UNKNOWN
 
 
-@models(*op_names("io.read_file"))
-def read_file(call: Arguments) -> Tensor:
-    return Tensor(Shape(()), dtype=call.gives("string"))
-
-
 @models(*op_names("strings.lower strings.upper strings.strip strings.regex_replace strings.as_string"))
 def edit_text(call: Arguments, x: Array) -> Tensor:
     return Tensor(x.shape, dtype=call.gives("string"))

@@ -10,6 +10,7 @@ from tf_lint.library.externals import is_layer_call
 from tf_lint.library.layers import MERGE_FUNCTIONS
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.ops import converts_arguments
+from tf_lint.library.preparation import SPLIT
 from tf_lint.library.program import Program
 from tf_lint.library.registry import EFFECTS, OPS
 from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
@@ -56,7 +57,7 @@ _GIVEN: dict[str | None, str] = {
 _DRAWN: dict[str | None, str] = {"builtins.range": "int", "glob.glob": "str", "os.listdir": "str"}
 _EVEN_FUNCTIONS = (MODEL, "keras.layers.concatenate", "tensorflow.constant", "tensorflow.convert_to_tensor")
 _EVEN_LAYERS = ("keras.layers.Concatenate", "keras.layers.StringLookup", "keras.layers.TextVectorization")
-_SPLITTERS = ("sklearn.model_selection.train_test_split", "sklearn.utils.shuffle")
+_SPLITTERS = (SPLIT, "sklearn.utils.shuffle")
 
 
 def stray_uses(program: Program) -> Iterator[Breach]:
