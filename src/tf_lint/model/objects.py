@@ -7,6 +7,8 @@ from tf_lint.trace.events import Call, Event, Store
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import Value
 
+LIST_FILLS = ("append", "extend", "insert")
+
 
 def escapes(value: Value, program: Program, before: Event | None = None, since: Event | None = None) -> list[Call]:
     """Returns the calls that were not followed and were given the object, and so may have changed it."""
@@ -24,7 +26,7 @@ def attachments(owner: Value, program: Program) -> list[tuple[str, Value]]:
 def _insertions(program: Program) -> dict[Value, list[tuple[str, Value]]]:
     """Returns what `self.items.append(x)` and `self.items[key] = x` add, by the object that `self` is."""
     found: dict[Value, list[tuple[str, Value]]] = {}
-    calls = (call for call in program.method_calls("append", "extend", "insert") if call.arguments)
+    calls = (call for call in program.method_calls(*LIST_FILLS) if call.arguments)
     written: list[tuple[Event, nodes.Node, Value]] = [(call, call.node.function, call.values[-1]) for call in calls]
     written += [(store, store.node, store.value) for store in program.events(Store) if store.name is None]
     for event, target, value in written:

@@ -62,6 +62,11 @@ def leaves(*values: Value) -> Iterator[Value]:
             yield value
 
 
+def one_or_listed(value: Value) -> tuple[Value, ...]:
+    """Returns the items of a list or a tuple that is known in full, and any other value by itself."""
+    return value.items if isinstance(value, Sequence) and value.is_exact else (value,)
+
+
 def lineage(*values: Value, sources: Callable[[Value], Iterable[Value]] = operands) -> Iterator[Value]:
     """Yields the values and all that they were made from, each once, nearest first.
 

@@ -19,7 +19,7 @@ from tf_lint.trace.values import Symbol, Value
 E = TypeVar("E", bound=Event)
 
 _VERSION_WORDS = re.compile(r"hasattr|version|TYPE_CHECKING", re.IGNORECASE)
-_MISSING_NAME = ("ImportError", "ModuleNotFoundError", "AttributeError")
+MISSING_NAME_ERRORS = ("ImportError", "ModuleNotFoundError", "AttributeError")
 _EXPECTING_MANAGERS = re.compile(r"raises|suppress$", re.IGNORECASE)
 
 
@@ -131,7 +131,7 @@ def is_probed(event: Event) -> bool:
     for outer in event.frame.tree.ancestors(event.node):
         if isinstance(outer, nodes.Try):
             caught = [handler.exception for handler in outer.handlers]
-            if any(last_name(node) in _MISSING_NAME for node in walk(*filter(None, caught))):
+            if any(last_name(node) in MISSING_NAME_ERRORS for node in walk(*filter(None, caught))):
                 return True
             # A longer `try` that catches everything guards against other things than versions.
             is_short = len(outer.body) <= 3 or isinstance(outer.body[0], nodes.Import | nodes.ImportFrom)

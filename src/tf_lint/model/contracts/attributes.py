@@ -36,6 +36,7 @@ from tf_lint.syntax.questions import dotted_name
 from tf_lint.syntax.scopes import imported_path
 from tf_lint.trace.definitions import Super
 from tf_lint.trace.events import Call, Event
+from tf_lint.trace.paths import MISSING_NAME_ERRORS
 from tf_lint.trace.places import RunKind
 from tf_lint.trace.references import mentions
 from tf_lint.trace.text import is_same_path
@@ -58,7 +59,7 @@ _DATA = ("DataFrame", "Series", "Tensor", "list", "ndarray")
 
 
 class UnknownAttribute(Breach):
-    errors = ("AttributeError", "ImportError", "ModuleNotFoundError")
+    errors = MISSING_NAME_ERRORS
 
     @classmethod
     def search(cls, program: Program) -> Iterator[Breach]:

@@ -24,7 +24,7 @@ from tf_lint.trace.binding import Binding, Signature
 from tf_lint.trace.definitions import Class, Function, function_of
 from tf_lint.trace.events import Argument, Call, FunctionDefined
 from tf_lint.trace.interpreter.records import fields_of
-from tf_lint.trace.paths import tested_around
+from tf_lint.trace.paths import open_branches, tested_around
 from tf_lint.trace.values import Container, Instance
 
 # Keras fills these in, or leaves them out, as a layer's `call` needs.

@@ -27,6 +27,7 @@ from tf_lint.model.contracts.values import WrongKind, comes_of_a_failure, refuse
 from tf_lint.model.dataset.generators import is_python_feed
 from tf_lint.model.network.state import picked_from
 from tf_lint.model.tensors.kinds import is_array, is_tensor, tensor_kind
+from tf_lint.model.updates.calls import zipped_pairs
 from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Signature
 from tf_lint.trace.definitions import Class, Method
@@ -200,9 +201,9 @@ def _is_setting(value: Value) -> bool:
 
 def _swapped(call: Call, program: Program) -> tuple[str, str] | None:
     """Returns the names of two arguments that are each of the kind that the other's place needs."""
-    if call.is_method(OPTIMIZER, "apply_gradients") and call.values and (pairs := call.values[0].origin):
+    if call.is_method(OPTIMIZER, "apply_gradients") and (pairs := zipped_pairs(call)):
         makers = [each.origin is not None and each.origin.is_method(TAPE, "gradient") for each in pairs.values]
-        return ("gradients", "variables") if pairs.name == "builtins.zip" and makers == [False, True] else None
+        return ("gradients", "variables") if makers == [False, True] else None
     if call.is_method(TAPE, "gradient") and len(call.positional) > 1:
         target, sources = call.values[:2]
         is_weights = isinstance(target, Member) and target.name in TRAINABLE_LISTS and target.base.is_a(LAYER)

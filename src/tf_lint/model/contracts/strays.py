@@ -12,6 +12,7 @@ from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.ops import converts_arguments
 from tf_lint.library.preparation import SPLIT
 from tf_lint.library.program import Program
+from tf_lint.library.readiness import RUNS
 from tf_lint.library.registry import EFFECTS, OPS
 from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
@@ -30,7 +31,7 @@ from tf_lint.syntax.questions import string_of
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Argument, Call, Event
-from tf_lint.trace.lineage import is_from, leaves
+from tf_lint.trace.lineage import is_from, leaves, one_or_listed
 from tf_lint.trace.places import RunKind
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Element, Instance, Member, Sequence, Symbol, Value, constant
@@ -234,7 +235,7 @@ def _as_argument(call: Call, program: Program) -> Iterator[Breach]:
     arguments, takes_number = _data_arguments(call, program)
     for argument in arguments:
         is_nested = isinstance(argument.value, Sequence) and argument.value.is_exact and call.name not in _BUILTINS
-        for value in _items(argument.value) if is_nested else [argument.value]:
+        for value in one_or_listed(argument.value) if is_nested else [argument.value]:
             # Keras takes `None` for data that is not given.
             is_optional = call.method in _RUNS and argument is not arguments[0]
             if not is_optional and (found := unreturned(call, argument.node, value)):
@@ -270,13 +271,15 @@ def _answering(call: Call, program: Program) -> list[Function]:
 
 def _stray_parts(call: Call, program: Program) -> Iterator[tuple[Argument, Value, str | None]]:
     """Yields the arguments of particular calls, with each part and what to call it if it does not belong there."""
-    if _is_run(call, "fit", "evaluate", "predict") and (callbacks := call.argument("callbacks")):
-        for value in _items(callbacks.value):
+    if _is_run(call, *RUNS) and (callbacks := call.argument("callbacks")):
+        for value in one_or_listed(callbacks.value):
             is_callback = value.is_a(CALLBACK) or (value.origin is not None and value.origin.method == "fit")
             name = None if is_callback else tool_named(value, program) or dataset_named(value)
             yield callbacks, value, name or _data_named(value, program) or _int_named(value)
     if _is_run(call, "fit") and (held_out := call.argument("validation_data")):
-        yield from ((held_out, each, tool_named(each, program) or _int_named(each)) for each in _items(held_out.value))
+        yield from (
+            (held_out, each, tool_named(each, program) or _int_named(each)) for each in one_or_listed(held_out.value)
+        )
     if (
         call.is_method(MODEL, "compile")
         and (metrics := call.argument("metrics"))
@@ -291,7 +294,7 @@ def _stray_parts(call: Call, program: Program) -> Iterator[tuple[Argument, Value
         is_array = foreign_class(value, program) == ARRAY
         yield watched, value, "bool" if is_flag else "ndarray" if is_array else tool_named(value, program)
     for argument in call.arguments if _takes_even_lists(call) else ():
-        items = _items(argument.value)
+        items = one_or_listed(argument.value)
         if any(isinstance(constant(each), str) or holds_symbolic(each) for each in items):
             yield from ((argument, each, _int_named(each)) for each in items if each is not argument.value)
 
@@ -304,10 +307,6 @@ def _takes_even_lists(call: Call) -> bool:
 
 def _int_named(value: Value) -> str | None:
     return "int" if type(constant(value)) is int and constant(value) else None
-
-
-def _items(value: Value) -> tuple[Value, ...]:
-    return value.items if isinstance(value, Sequence) and value.is_exact else (value,)
 
 
 def _is_run(call: Call, *methods: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tf_lint.library.preparation import SPLIT
 from tf_lint.library.program import Program
 from tf_lint.model.guesses import sounds_like_shuffling
+from tf_lint.model.objects import LIST_FILLS
 from tf_lint.model.tensors.regrouping import operation_name, trail
 from tf_lint.syntax.questions import last_name
 from tf_lint.trace.events import Call, Event, Operation
@@ -112,7 +113,7 @@ def _is_list(value: Value) -> bool:
 def _gathered(labels: Sequence, program: Program) -> Call | None:
     """Returns the first `append` of a list that loops fill class by class."""
     lists: dict[Value | None, list[Call]] = defaultdict(list)
-    for call in program.method_calls("append", "extend", "insert"):
+    for call in program.method_calls(*LIST_FILLS):
         if call.is_reachable and call.arguments:
             lists[call.receiver].append(call)
     alike = [calls for calls in lists.values() if {call.values[0] for call in calls} == set(labels.items)]

@@ -14,6 +14,7 @@ from tf_lint.model.network.networks import Network
 from tf_lint.model.objects import escapes
 from tf_lint.model.training.compiles import Compile
 from tf_lint.model.training.trainings import Fit, Training
+from tf_lint.model.updates.calls import zipped_pairs
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Call
@@ -109,8 +110,7 @@ def _updated(training: Training) -> list[Network]:
         return [] if training.compiled and training.compiled.has_own_step else training.networks
     sources = [each.sources for each in training.gradients]
     is_whole = len(sources) == 1 and isinstance(sources[0], Member)
-    pairs = training.call.values[0].origin if training.call.values else None
-    variables = (pairs.values if pairs and pairs.name == "builtins.zip" else training.call.values)[1:2]
+    variables = (zipped_pairs(training.call) or training.call).values[1:2]
     return training.networks if is_whole and variables == sources else []
 
 

@@ -18,11 +18,12 @@ from tf_lint.model.network.networks import Style, network_of
 from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.kinds import holds_symbolic, tensor_kind
-from tf_lint.model.training.compiles import Compile
+from tf_lint.model.training.compiles import PER_OUTPUT, Compile
 from tf_lint.model.training.logs import Logs
+from tf_lint.model.updates.calls import zipped_pairs
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Call, Event, Lookup, Operation, Unpacking
-from tf_lint.trace.lineage import is_from
+from tf_lint.trace.lineage import is_from, one_or_listed
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Element, Item, Member, Sequence, Value
@@ -169,8 +170,8 @@ def _element_functions(program: Program) -> Iterator[Unmet]:
 
 def _pairs(program: Program) -> Iterator[Unmet]:
     for call in program.method_calls("apply_gradients"):
-        pairs = call.values[0].origin if call.values and call.is_method(OPTIMIZER) and not call.is_own else None
-        if pairs and pairs.name == "builtins.zip" and pairs.is_whole and len(pairs.positional) != 2:
+        pairs = zipped_pairs(call) if call.is_method(OPTIMIZER) and not call.is_own else None
+        if pairs and pairs.is_whole and len(pairs.positional) != 2:
             yield Unmet("pairs", call, details={"count": len(pairs.positional)}, cause=call.node)
 
 
@@ -196,7 +197,7 @@ def _ports(program: Program) -> Iterator[Unmet]:
 
 def _per_output(call: Call, compiled: Compile, wanted: int, program: Program) -> Iterator[Unmet]:
     made = compiled.call
-    for name in ("loss", "loss_weights", "metrics", "weighted_metrics"):
+    for name in PER_OUTPUT:
         given = compiled.given(name)
         count = len(given.items) if isinstance(given, Sequence) and given.is_exact else 0
         # Current Keras lets a short list of losses pass, and counts weights against the losses.
@@ -213,6 +214,6 @@ def _per_output(call: Call, compiled: Compile, wanted: int, program: Program) ->
 
 def _arrays(value: Value | None, program: Program) -> int | None:
     """Returns how many arrays a list holds, or 1 for an array, if each is known to be one."""
-    items = value.items if isinstance(value, Sequence) and value.is_exact else (value,) if value else ()
+    items = one_or_listed(value) if value else ()
     is_known = all(tensor_kind(each) and tensor_of(each, program).shape.sizes for each in items)
     return len(items) if items and is_known else None

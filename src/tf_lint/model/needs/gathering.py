@@ -6,13 +6,13 @@ from tf_lint.library.datasets import LOADED_ATTRIBUTES
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, DATASET_STEPS
 from tf_lint.model.needs.needs import Unmet
+from tf_lint.model.objects import LIST_FILLS
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Access, Call
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.values import Sequence
 
 _TAKERS = ("keras.utils.pad_sequences", "keras.utils.to_categorical", "numpy.array", "numpy.asarray")
-_FILLS = ("append", "extend", "insert")
 _JOINS = ("numpy.concatenate", "numpy.hstack", "numpy.stack", "numpy.vstack")
 
 
@@ -51,7 +51,7 @@ def _unfilled_list(call: Call, program: Program) -> nodes.Name | None:
     earlier = [tree.parent(each) for each in own if each.start < statement.start]
     is_only_made = len(earlier) == 1 and isinstance(earlier[0], nodes.Assign | nodes.Collection)
     # An empty array may be meant to grow, and a list may be filled on a later pass.
-    grows = any(isinstance(outer := tree.parent(each), nodes.Attribute) and outer.name in _FILLS for each in own)
+    grows = any(isinstance(outer := tree.parent(each), nodes.Attribute) and outer.name in LIST_FILLS for each in own)
     if call.name not in _JOINS and (grows or program.calls_of("numpy.append", *_JOINS)):
         return None
     return written if is_only_made and not inner and not any(open_branches(call.place, call.frame)) else None

@@ -21,7 +21,7 @@ from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import Ports, given_names, inputs_of_model, layer_names_of, outputs_of_model
 from tf_lint.model.tensors.inference import inference_of
 from tf_lint.model.tensors.operations import failed_operations
-from tf_lint.model.training.compiles import Compile
+from tf_lint.model.training.compiles import PER_OUTPUT, Compile
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.events import Call, Lookup
@@ -177,7 +177,7 @@ def _unmatched(message: str, call: Call, argument: str, keys: list[str], missing
 
 def _objectives(run: Call, compiled: Compile, outputs: Ports) -> Iterator[Unmet]:
     call, losses = compiled.call, _exact_keys(compiled.given("loss"))
-    for argument in ("loss", "loss_weights", "metrics", "weighted_metrics"):
+    for argument in PER_OUTPUT:
         keys = _exact_keys(compiled.given(argument))
         strays = [key for key in keys if not outputs.may_have(key)]
         missing = [name for name in outputs.given if name not in keys]

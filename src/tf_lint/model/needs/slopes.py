@@ -16,6 +16,7 @@ from tf_lint.model.objects import escapes
 from tf_lint.model.tensors.kinds import ARITHMETIC, is_tensor
 from tf_lint.model.training.gradients import Gradient
 from tf_lint.model.training.trainings import Training
+from tf_lint.model.updates.calls import zipped_pairs
 from tf_lint.trace.events import Call, Event, Operation
 from tf_lint.trace.lineage import lineage, operands
 from tf_lint.trace.paths import tested_around
@@ -99,8 +100,7 @@ def _taped_loss(gradient: Gradient) -> Iterator[Unmet]:
 def _loss_applied(gradient: Gradient) -> Iterator[Unmet]:
     """Yields an update that pairs the weights with the loss, and leaves its gradients unused."""
     for call in () if gradient.update else gradient.program.method_calls("apply_gradients"):
-        pairs = call.values[0].origin if call.values and not call.body else None
-        if pairs and pairs.name == "builtins.zip" and pairs.values[:1] == [gradient.loss]:
+        if not call.body and (pairs := zipped_pairs(call)) and pairs.values[:1] == [gradient.loss]:
             yield Unmet("loss", call, related=[gradient.call], cause=call.node)
 
 

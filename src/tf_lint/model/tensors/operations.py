@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from tf_lint.library.calls.indexing import need_room
 from tf_lint.library.calls.streams import function_given, spread
+from tf_lint.library.datasets import STEPS_WITH_FUNCTIONS
 from tf_lint.library.program import Program
 from tf_lint.library.shapes import MismatchError
 from tf_lint.library.tensor import ANY, Output, TensorKind, single
@@ -38,7 +39,7 @@ def _failures(events: Iterable[Event], inference: Inference) -> Iterator[Step]:
 
 def _mapped_functions(inference: Inference) -> Iterator[tuple[Frame, Inference]]:
     """Yields each function of a dataset's step, with a view in which it is given the dataset's element."""
-    for call in inference.program.method_calls("filter", "flat_map", "interleave", "map"):
+    for call in inference.program.method_calls(*STEPS_WITH_FUNCTIONS):
         element = inference.element(call.receiver) if call.receiver and call.callbacks and call.is_reachable else ANY
         if element != ANY and (frame := function_given(call, element)):
             yield frame, inference.entering(frame, *spread(element))

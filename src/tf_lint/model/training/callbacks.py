@@ -11,9 +11,9 @@ from tf_lint.model.training.compiles import hides_items
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.definitions import Class, Function
-from tf_lint.trace.lineage import leaves
+from tf_lint.trace.lineage import leaves, one_or_listed
 from tf_lint.trace.truth import Truth
-from tf_lint.trace.values import NONE, Instance, OneOf, Result, Sequence, Symbol, Value
+from tf_lint.trace.values import NONE, Instance, OneOf, Result, Symbol, Value
 
 EARLY_STOPPING = "keras.callbacks.EarlyStopping"
 LAMBDA_CALLBACK = "keras.callbacks.LambdaCallback"
@@ -74,16 +74,13 @@ class Callbacks:
         """Whether one of this class is given on every branch."""
         branches = self.given.alternatives if isinstance(self.given, OneOf) else (self.given or NONE,)
         return all(
-            any(_is_of_class(each, name) and not includes_none(each) for each in _listed(branch)) for branch in branches
+            any(_is_of_class(each, name) and not includes_none(each) for each in one_or_listed(branch))
+            for branch in branches
         )
 
     def is_certain(self, callback: Value) -> bool:
         """Whether this very object is given on every branch."""
-        return callback in _listed(self.given or NONE)
-
-
-def _listed(given: Value) -> tuple[Value, ...]:
-    return given.items if isinstance(given, Sequence) and given.is_exact else (given,)
+        return callback in one_or_listed(self.given or NONE)
 
 
 def _is_of_class(callback: Value, name: str) -> bool:

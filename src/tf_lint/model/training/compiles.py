@@ -21,6 +21,9 @@ from tf_lint.trace.lineage import leaves
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import NONE, Const, Instance, Mapping, Result, Sequence, Symbol, Value
 
+PER_OUTPUT = ("loss", "loss_weights", "metrics", "weighted_metrics")
+"""The arguments that may give each output its own, in a list or a dict."""
+
 
 @dataclass(frozen=True, eq=False)
 class Objective:

@@ -86,3 +86,8 @@ def distributes(call: Call) -> bool:
     """Whether it is a method of a strategy that, on some branch, spreads over devices."""
     made = (each.origin for each in call.receiver.options) if call.receiver else ()
     return any(each and each.constructs(STRATEGY) and not each.constructs(ONE_DEVICE) for each in made)
+
+
+def zipped_pairs(update: Call) -> Call | None:
+    """Returns the `zip` in `apply_gradients(zip(gradients, variables))`."""
+    return update.values[0].origin if update.values and update.values[0].is_made_by("builtins.zip") else None
