@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from tf_lint.core.undecided import Reason
-from tf_lint.trace.values import MAX_OPTIONS, Const, Mapping, OneOf, Sequence, Symbol, Unknown, Value
+from tf_lint.trace.values import MAX_OPTIONS, Const, Instance, Mapping, OneOf, Sequence, Symbol, Term, Unknown, Value
 
 
 def join(values: Iterable[Value]) -> Value:
@@ -42,6 +42,13 @@ def join_mappings(mappings: list[Mapping]) -> Mapping:
 def blurred(value: Value) -> Value:
     """Returns the value after something unseen may have changed it: a constant is no longer certain."""
     return join([value, Unknown()]) if isinstance(value, Const) else value
+
+
+def can_vary(value: Value | None) -> bool:
+    """Whether code may update the value, as it does numbers and tensors. Objects keep their identity."""
+    if isinstance(value, OneOf):
+        return all(map(can_vary, value.alternatives))
+    return isinstance(value, (Const, Sequence, Term)) and value.type is None and not isinstance(value, Instance)
 
 
 def _alternatives(value: Value) -> tuple[Value, ...]:

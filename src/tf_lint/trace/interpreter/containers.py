@@ -11,7 +11,7 @@ from tf_lint.trace.interpreter.folding import MAX_ITEMS
 from tf_lint.trace.interpreter.functions import Actuals
 from tf_lint.trace.interpreter.machine import Machine, evaluates
 from tf_lint.trace.interpreter.state import CONTENT, content, snapshot
-from tf_lint.trace.joins import blurred, join
+from tf_lint.trace.joins import blurred, can_vary, join
 from tf_lint.trace.values import (
     NONE,
     Computed,
@@ -56,7 +56,7 @@ def updated(mapping: Mapping, other: Value) -> Mapping:
     held = content(other)
     if isinstance(held, Mapping) and held.is_exact:
         return Mapping({**mapping.entries, **held.entries}, mapping.is_exact, mapping.merged)
-    entries = {key: blurred(value) for key, value in mapping.entries.items()}
+    entries = {key: join([each, Unknown()]) if can_vary(each) else each for key, each in mapping.entries.items()}
     if isinstance(held, Mapping):
         return Mapping({**entries, **held.entries}, False, mapping.merged + (held.merged or (Unknown(),)))
     return Mapping(entries, False, (*mapping.merged, snapshot(held)))
@@ -182,6 +182,9 @@ def store_item(machine: Machine, base: Value, index: Value, value: Value, node: 
     machine.emit(Store(node, machine.place, next(machine.clock), base, None, snapshot(value)))
     held = content(base)
     if isinstance(base, Container) and isinstance(held, Mapping):
+        if not isinstance(index, Const):
+            # The value may take the place of any entry.
+            held = Mapping({key: join([each, value]) for key, each in held.entries.items()}, False, held.merged)
         machine.state.write(base.cells, CONTENT, with_entry(held, index, value))
     elif isinstance(base, Container) and isinstance(held, Sequence):
         items, position = list(held.items), index.value if isinstance(index, Const) else None

@@ -13,6 +13,7 @@ from tf_lint.trace.interpreter.budget import Fuel
 from tf_lint.trace.interpreter.functions import run_body
 from tf_lint.trace.interpreter.machine import Activation, Machine
 from tf_lint.trace.interpreter.settings.reading import supplied_to
+from tf_lint.trace.joins import can_vary
 from tf_lint.trace.places import Branch, Frame, Place, Run, RunKind
 from tf_lint.trace.values import Const, Instance, Mapping, Parameter, Symbol, Unknown, Value
 
@@ -48,7 +49,7 @@ class Explorer:
         statements = [each for each in tree.module.body if isinstance(each, nodes.Assign)] if tree.source.cells else []
         counts = Counter(bound.name for each in statements for bound in bound_by(each) if not bound.owner)
         reassigned = {name for name, count in counts.items() if count > 1}
-        return sorted(reassigned | {name for name in declared if isinstance(cells.get(name), Const)})
+        return sorted(reassigned | {name for name in declared if can_vary(cells.get(name))})
 
     def _explore_since(self, start: int, previous: Run) -> None:
         """Runs the definitions made since `start`. Callers go first, so that a helper is seen with their values."""

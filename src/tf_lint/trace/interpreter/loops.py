@@ -16,16 +16,14 @@ from tf_lint.trace.interpreter.branches import branch
 from tf_lint.trace.interpreter.machine import Checkpoint, Machine, evaluates, executes
 from tf_lint.trace.interpreter.state import CONTENT, Cells, Changes, content, snapshot
 from tf_lint.trace.interpreter.statements import assign
+from tf_lint.trace.joins import can_vary
 from tf_lint.trace.places import Branch, Loop
 from tf_lint.trace.values import (
     Carried,
     Const,
     Container,
-    Instance,
     Mapping,
-    OneOf,
     Sequence,
-    Term,
     Unknown,
     Value,
 )
@@ -140,7 +138,7 @@ def _unroll(machine: Machine, loop: Loop, elements: list[Value], run_pass: Pass)
 def _summarise(machine: Machine, loop: Loop, bound: Iterable[str], run_pass: Pass, element: Value) -> None:
     for name in bound:
         cells = names.owner_of(machine.active.scope, name).cells
-        if (value := cells.get(name)) and _can_vary(value):
+        if (value := cells.get(name)) and can_vary(value):
             machine.state.write(cells, name, Carried(value, loop))
 
     checkpoint, decisions = machine.checkpoint(), machine.decisions
@@ -200,13 +198,6 @@ def _resume(machine: Machine, mark: int, paths: list[Changes]) -> None:
         machine.state.undo(mark)
         machine.state.merge(paths)
         machine.is_live = True
-
-
-def _can_vary(value: Value) -> bool:
-    """Whether a loop may update the value, as it does numbers and tensors. Objects keep their identity."""
-    if isinstance(value, OneOf):
-        return all(map(_can_vary, value.alternatives))
-    return isinstance(value, (Const, Sequence, Term)) and value.type is None and not isinstance(value, Instance)
 
 
 def _assumed_constant(paths: list[Changes], has_decided: bool) -> list[tuple[Cells, str]]:
