@@ -133,7 +133,8 @@ Dataset.list_files("images/a/*.png") | Dataset.from_tensor_slices(dict(a=[1, 2],
 pairs.interleave(lambda x, y: Dataset.from_tensor_slices(x))
 Dataset.from_generator(rows, output_signature=(spec(None, 3), spec(dtype=tf.int32)))
 Dataset.from_generator(rows, (tf.float32, tf.int64), ((2, 3), ()))
-table.sample(frac=0.{n}) | np.resize(iris.data, ({n}, 2)) | layers.Layer().add_weight()
+table.sample(frac=0.{n}) | np.resize(iris.data, ({n}, 2)) | layers.Layer().add_weight() | table.y
+np.linspace(0, np.pi, {n})
 table | table.assign(c=1) | np.loadtxt("table.csv", delimiter=",", skiprows=1) | pd.read_json("records.json")
 np.load("arrays.npz")["x"] | np.load("array.npy") | pairs_of(np.ones((20, {n}))) | pairs_of(frame.dropna()["a"].values)
 tf.data.experimental.make_csv_dataset("table.csv", {n}, label_name="y") | slope(tf.ones(({n}, 2)))
@@ -173,7 +174,8 @@ layers.GRU(2)(stack[0], initial_state=tf.ones((8, 3))) | layers.LSTM(2)(stack[0]
 keras.applications.VGG16(False, None, input_shape=(32, 16, 3)) | layers.Attention()([stack[0], stack[..., 0]])
 iris.data.copy().resize(-1, 2) | np.resize(iris.data, (-1, 2)) | np.random.randint(0, size=2) | table.sort_values("c")
 preprocessing.StandardScaler().fit_transform(iris.data[:0]) | keras.utils.load_img("images/a/0.png", (5, 5))
-layers.Layer().add_weight(shape=3)
+layers.Layer().add_weight(shape=3) | tf.reshape(stack, (-2, 3)) | iris.target[hide(0), hide(0)] | table.groupby("c")
+pd.DataFrame(dict(a=iris.data)) | pd.DataFrame(dict(a=iris.target, b=np.ones(2))) | pd.get_dummies(table, columns="y")
 Dataset.range(4).window(2).flat_map(lambda part: part.batch())
 """
 

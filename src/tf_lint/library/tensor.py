@@ -29,6 +29,7 @@ of unequal lengths, SciPy's sparse matrix, a table from a text file, or the smal
 
 # Pixels that have been scaled down or standardized stay below this.
 _SMALL_PIXEL = 8
+_UNLIKELY = 0.001
 
 
 class TensorKind(IntEnum):
@@ -117,6 +118,11 @@ class Ids:
     """The samples may be in order of class, so that a slice of them lacks some."""
     exceeded: int | None = None
     """Of draws that are too few to reach the highest id, a lower one that they all but surely reach."""
+
+    def drawn(self, count: int) -> Ids:
+        """Returns the ids in so few even draws from these that the highest may not come up."""
+        exceeded = self.lowest + int((self.highest - self.lowest + 1) * _UNLIKELY ** (1 / count)) if count > 0 else None
+        return replace(self, is_reached=False, exceeded=exceeded)
 
     @property
     def surely_reached(self) -> int | None:

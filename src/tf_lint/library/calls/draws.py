@@ -19,7 +19,6 @@ _SIZE_AT = {
 _COUNTING = ("binomial", "poisson")
 # With this many draws for each, the highest id nearly always comes up.
 _DRAWS_PER_ID = 3
-_UNLIKELY = 0.001
 
 
 def _drawn(*names: str) -> list[str]:
@@ -126,5 +125,5 @@ def _below(call: Arguments, low: object, high: object, shape: Shape) -> Ids | No
         return None
     are_few = not shape.is_open and draws is not None and draws < _DRAWS_PER_ID * (limit - lowest)
     is_repeated = any(place.is_repeated for place in call.call.place.outward())
-    exceeded = lowest + int((limit - lowest) * _UNLIKELY ** (1 / draws)) if draws and draws > 0 else None
-    return Ids(lowest, limit - 1, call.call, is_reached=not are_few or is_repeated, exceeded=exceeded)
+    ids = Ids(lowest, limit - 1, call.call)
+    return ids.drawn(draws or 0) if are_few and not is_repeated else ids

@@ -99,6 +99,12 @@ def _with_rows(x: Tensor, rows: Size) -> Tensor:
 def data_frame(call: Arguments) -> Tensor:
     given, names = call.data("data") if call.value("data") else call.data(0), names_in(call.plain("columns"))
     if isinstance(given, dict):
+        arrays = [
+            x.shape for x in map(single, given.values()) if x.kind is TensorKind.ARRAY and not x.holder and x.shape.rank
+        ]
+        for shape in (each for each in arrays if each.rank != 1 and not call.value("columns")):
+            raise MismatchError("op-rank", shape, Shape(("N",)))
+        shared_length([] if call.value("columns") else arrays)
         return frame(Count(call.call), names if call.value("columns") else tuple(given))
     x = call.array(0, "data")
     is_table = x.shape.rank == 2 and not call.value("index")
@@ -115,6 +121,9 @@ def new_series(call: Arguments) -> Tensor:
 
 @models("pandas.get_dummies")
 def get_dummies(call: Arguments, x: Tensor) -> Tensor:
+    if isinstance(listed := call.plain("columns"), str) and x.shape.rank == 2:
+        raise refusal(f"columns=[{listed!r}]", repr(listed))
+    need_columns(x, names_in(listed) or ())
     is_plain = all(each.keyword in (None, "dtype", "prefix") for each in call.call.arguments)
     width = x.classes if is_plain and x.shape.rank == 1 else None
     return replace(frame(x.shape.at(0), width), content=call.means(None if call.value("drop_first") else "one-hot"))
@@ -210,6 +219,13 @@ def assign(call: Arguments, x: Tensor) -> Tensor:
     )
     is_known = x.columns and x.shape.at(1) and call.call.is_whole
     return frame(x.shape.at(0), tuple(dict.fromkeys((*(x.columns or ()), *names))) if is_known else None)
+
+
+@models("frame.groupby", "frame.set_index")
+def by_columns(call: Arguments, x: Tensor) -> Tensor:
+    keys = None if call.value("axis") else call.option(1, "by", "keys")
+    need_columns(x, names_in(keys if isinstance(keys, tuple) else (keys,)) or ())
+    return ANY
 
 
 @models("frame.map")

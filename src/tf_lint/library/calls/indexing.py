@@ -11,6 +11,8 @@ from tf_lint.library.tensor import ANY, Ids, Tensor
 _WHOLE = slice(None)
 # With this many samples of each class, a part of shuffled data has them all.
 _SAMPLES_PER_ID = 10
+# Among more classes than this, some are often rare.
+_FEW_CLASSES = 10
 
 
 @dataclass(frozen=True)
@@ -74,8 +76,10 @@ def _ids_in(x: Tensor, parts: tuple[object, ...], shape: Shape) -> Ids | None:
         return x.ids
     rows = shape.at(0)
     is_large = isinstance(rows, int) and rows >= _SAMPLES_PER_ID * (x.ids.highest - x.ids.lowest + 1)
-    is_fair = len(parts) == 1 and isinstance(parts[0], slice) and is_large and not x.ids.is_sorted
-    return x.ids if is_fair else x.thinned.ids
+    is_fair = len(parts) == 1 and isinstance(parts[0], slice) and not x.ids.is_sorted
+    if is_fair and not is_large and isinstance(rows, int) and 0 < (x.classes or 0) <= _FEW_CLASSES:
+        return x.ids.drawn(rows)
+    return x.ids if is_fair and is_large else x.thinned.ids
 
 
 def _indexed(x: Tensor, parts: tuple[object, ...]) -> Shape:
@@ -84,6 +88,9 @@ def _indexed(x: Tensor, parts: tuple[object, ...]) -> Shape:
         isinstance(part, Tensor | Window | slice | Count) or as_int(part) is not None or part in (None, ...)
         for part in parts
     )
+    is_surplus = len(parts) > max(len(shape.sizes), 1) and None not in parts and ... not in parts
+    if is_surplus and shape.rank and x.kind and x.holder is None:
+        raise MismatchError("op-indices", shape, details={"count": len(parts)})
     if is_understood and len(parts) == len(arrays) == 1 and shape.rank and _is_grid_of_ids(arrays[0]):
         return Shape((*arrays[0].shape.sizes, *shape.sizes[1:]))
     if not is_understood or parts.count(...) > 1 or len(arrays) > 1 or any(each.shape.rank != 1 for each in arrays):

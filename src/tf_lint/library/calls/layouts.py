@@ -25,6 +25,8 @@ def reshape(op: Arguments, x: Array) -> Tensor:
     if op.is_method and x == ANY and target.sizes == (None, None):
         return ANY
     written = plain if isinstance(plain, tuple) else (plain,)
+    for size in (each for each in written if op.library == "tensorflow" and (as_int(each) or 0) < -1):
+        raise refusal("-1", size)
     if 0 in written and x.shape.rank and all(isinstance(size, int | Count) and size for size in x.shape.sizes):
         raise refusal("-1", 0)
     return _laid_out(op, x, UNKNOWN if target.is_open else reshaped(x.shape, target.sizes))

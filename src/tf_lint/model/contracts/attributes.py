@@ -28,7 +28,7 @@ from tf_lint.model.contracts.members import (
 from tf_lint.model.contracts.modules import names_of
 from tf_lint.model.contracts.owners import is_public, is_rebound
 from tf_lint.model.contracts.settings import FLAGS, absl_flags, is_no_flag
-from tf_lint.model.contracts.strays import number_named
+from tf_lint.model.contracts.strays import number_named, plain_named
 from tf_lint.model.contracts.values import comes_of_a_failure
 from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.syntax import nodes
@@ -235,6 +235,9 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     # wraps one that is stored on a layer.
     if isinstance(base, Sequence):
         is_whole &= event.run.kind is RunKind.MAIN and (is_called or isinstance(node.value, nodes.Name))
+    # A class may turn what is assigned in its body into something else, as an `Enum` does.
+    if plain_named(base):
+        is_whole &= not isinstance(node.value, nodes.Attribute)
     if isinstance(base, Const):
         is_whole &= number_named(base, node.value, event) is not None
     if not is_whole and (not _is_slip(name, members.names) or is_common(name)):

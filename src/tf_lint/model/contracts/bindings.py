@@ -13,6 +13,7 @@ from tf_lint.library.callers import TRANSPARENT_DECORATORS
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.layers import INPUT
 from tf_lint.library.program import Program
+from tf_lint.library.registry import array_names
 from tf_lint.library.results import MODEL, SEQUENTIAL
 from tf_lint.library.saving import MODEL_COPIERS
 from tf_lint.library.spellings import SUPPORTED, VERSIONS
@@ -48,6 +49,11 @@ _NEVER_BARE = {
     "tensorflow.data.Dataset.zip": "datasets",
 }
 
+# These declare no signature. Each with the number of its operands.
+_UFUNCS = {
+    **dict.fromkeys(array_names("abs ceil cos exp floor isnan log log1p sign sin sqrt square tanh", ""), 1),
+    **dict.fromkeys(array_names("add divide equal matmul maximum minimum multiply power subtract", ""), 2),
+}
 _INSISTED = {
     "keras.layers.CategoryEncoding": ("num_tokens",),
     "tensorflow.nn.sigmoid_cross_entropy_with_logits": ("labels", "logits"),
@@ -140,6 +146,9 @@ def _library(callee: Callee, program: Program) -> Iterator[Breach]:
         and keywords.keys() <= {"axis", "dtype"} - {_NEVER_BARE[name]}
     ):
         yield _missing(call, callee.title, [_NEVER_BARE[name]])
+        return
+    if callee.root == "numpy" and call.is_whole and len(call.arguments) < _UFUNCS.get(name, 0):
+        yield _missing(call, callee.title, ["x2" if call.arguments else "x"])
         return
     found = (_miscounted(call, callee.title, call.bound_to(each)) for each in _signatures(callee))
     if (first := next(found, None)) and all(found):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 from collections import deque
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -92,6 +93,9 @@ def members_of(value: Value, program: Program) -> Members | None:
         return Members("list", dir(list), has_all_methods=True, has_all_attributes=True, depends_on_version=False)
     if owner := numpy_class(value):
         return Members(owner.rpartition(".")[2], contracts.members(owner))
+    if made and made.name == "builtins.open":
+        names = {name for kind in (io.TextIOWrapper, io.BufferedRandom, io.FileIO) for name in dir(kind)}
+        return Members("file", names, has_all_methods=True, has_all_attributes=True, depends_on_version=False)
     if plain := plain_named(value):
         names = dir(str) if plain == "str" else {*dir(int), *dir(float)}
         return Members(plain, names, has_all_methods=True, has_all_attributes=True, depends_on_version=False)
@@ -161,9 +165,8 @@ def _of_builtin(value: Sequence | Mapping | Const, program: Program) -> Members 
     if isinstance(value, Mapping):
         return Members("dict", {*dir(dict), *setting_names(value, program)}, depends_on_version=False)
     if type(value.value) in (int, float) and value.value:
-        # A number is often a placeholder for an array or a tensor, but hardly for anything else.
         names = {*dir(int), *dir(float)}
-        return Members("int", names, True, depends_on_version=False, tolerated=(ARRAY, "#tensor"))
+        return Members("int", names, True, depends_on_version=False)
     return Members("str", dir(str), depends_on_version=False) if isinstance(value.value, str) else None
 
 

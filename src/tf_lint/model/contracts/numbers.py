@@ -76,7 +76,9 @@ def _written(program: Program) -> Iterator[nodes.Expression]:
     """Yields what an f-string formats as a number, what `if` tests, and what picks an item of a list."""
     tree = program.tree
     yield from (each.value for each in tree.all(nodes.Placeholder) if _NUMBER_FORMAT.search(tree.text(each)))
-    yield from (each.test for each in tree.all(nodes.If))
+    # Against `None` or in an old graph, `==` gives one truth.
+    tests = (each.test for each in tree.all(nodes.If))
+    yield from (each for each in tests if not (isinstance(each, nodes.Comparison) and {"==", "!="} & {*each.operators}))
     for each in tree.all(nodes.Subscript):
         bases = [reading.value for reading in program.readings(each.value)]
         if bases and all(isinstance(base, Sequence) for base in bases):

@@ -12,6 +12,7 @@ from tf_lint.library.results import MODEL
 from tf_lint.library.tensor import TensorKind
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import Callee
+from tf_lint.model.contracts.foreign import foreign_function_named
 from tf_lint.model.contracts.numbers import array_named
 from tf_lint.model.contracts.owners import is_rebound
 from tf_lint.model.contracts.strays import dataset_named, tool_named
@@ -52,6 +53,7 @@ def misplaced_arguments(callee: Callee, program: Program) -> Iterator[Breach]:
         first, second = (each.value for each in call.positional[:2])
         is_small = _is_too_large(second, names[1], program) and callee.root in ("keras", "numpy", "tensorflow")
         is_small |= callee.name.startswith(_ON_IMAGES) and _is_number(first) and _is_too_large(second, "shape", program)
+        is_small |= names[1] == "axis" and _is_number(first) and array_named(second, program) is not None
         if (is_small and _is_spelt_out(first)) or _is_path_swapped(first, second, names) or _is_swapped(callee):
             details = {"callee": callee.title, "first": names[0], "second": names[1]}
             yield WrongKind("swapped", call, details=details)
@@ -82,6 +84,8 @@ def _strays(callee: Callee, given: dict[str, Argument], program: Program) -> Ite
         is_read = parameter != "batch_size" or not call.is_method(MODEL)
         for item in items if is_read and argument.node and not is_rebound(argument.node.value, call) else ():
             name = tool_named(item, program) or dataset_named(item) or array_named(item, program)
+            if parameter != "learning_rate":
+                name = name or foreign_function_named(item, program)
             if parameter.endswith("_index") and tensor_of(item, program).shape.rank and tensor_kind(item):
                 name = "array"
             if name:

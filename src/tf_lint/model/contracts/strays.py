@@ -55,7 +55,12 @@ _GIVEN: dict[str | None, str] = {
     "builtins.len": "int",
     "os.path.join": "str",
 }
-_DRAWN: dict[str | None, str] = {"builtins.range": "int", "glob.glob": "str", "os.listdir": "str"}
+_DRAWN: dict[str | None, str] = {
+    "builtins.enumerate": "int",
+    "builtins.range": "int",
+    "glob.glob": "str",
+    "os.listdir": "str",
+}
 _EVEN_FUNCTIONS = (MODEL, "keras.layers.concatenate", "tensorflow.constant", "tensorflow.convert_to_tensor")
 _EVEN_LAYERS = ("keras.layers.Concatenate", "keras.layers.StringLookup", "keras.layers.TextVectorization")
 _SPLITTERS = (SPLIT, "sklearn.utils.shuffle")
@@ -149,13 +154,13 @@ def _unreturning(event: Event, node: nodes.Node | None, function: Function, valu
 def plain_named(value: Value) -> str | None:
     """Returns `int`, `float` or `str` for what one of Python's own functions gives, itself or to a loop."""
     if isinstance(value, Element):
-        return _DRAWN.get(value.iterable.origin.name if value.iterable.origin else None)
+        return _DRAWN.get(value.iterable.origin.name) if value.iterable.origin and value.loop else None
     return _GIVEN.get(value.origin.name) if value.origin else None
 
 
 def number_named(value: Value, node: nodes.Node, event: Event) -> str | None:
     """A zero is often a placeholder, and a variable that is bound again may have changed unseen."""
-    if (plain := plain_named(value)) in ("float", "int"):
+    if (plain := plain_named(value)) in ("float", "int") and not isinstance(node, nodes.Attribute):
         return plain
     number = constant(value)
     if type(number) not in (int, float) or not number or event.run.kind is not RunKind.MAIN:
@@ -178,7 +183,7 @@ def _as_operand(event: Event, node: nodes.Expression, value: Value, program: Pro
     if found := unreturned(event, node, value):
         return found
     parent = program.tree.parent(node)
-    if isinstance(parent, nodes.Attribute | nodes.WithItem):
+    if isinstance(parent, nodes.Attribute | nodes.WithItem | nodes.Comparison):
         return None
     name = tool_named(value, program)
     if isinstance(parent, nodes.BinaryOp | nodes.Subscript):
@@ -286,6 +291,9 @@ def _stray_parts(call: Call, program: Program) -> Iterator[tuple[Argument, Value
         and not isinstance(metrics.value, Const)
     ):
         yield from ((metrics, each, _int_named(each)) for each in leaves(metrics.value))
+    if call.is_method(MODEL, "compile") and (weights := call.argument("loss_weights")) and call.receiver:
+        for value in leaves(weights.value) if program.calls_on(call.receiver, "fit", "evaluate") else ():
+            yield weights, value, "str" if isinstance(constant(value), str) else tool_named(value, program)
     if call.is_method(OPTIMIZER, "apply") and call.positional and (made := call.values[0].origin):
         yield call.positional[0], made.result, "zip" if made.name == "builtins.zip" else None
     if call.is_method(TAPE, "gradient", "watch") and (watched := call.argument("sources") or call.argument("tensor")):

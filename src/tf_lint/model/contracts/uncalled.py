@@ -57,6 +57,10 @@ def uses_as_data(program: Program) -> Iterator[nodes.Expression]:
     for operation in tree.all(nodes.BinaryOp):
         if operation.operator in ("+", "-", "*", "/", "//", "**"):
             yield from (operation.left, operation.right)
+    for comparison in tree.all(nodes.Comparison):
+        yield from (
+            (comparison.left, *comparison.comparators) if {*comparison.operators} <= {"<", "<=", ">", ">="} else ()
+        )
     for statement in tree.all(nodes.Assign):
         if statement.value and isinstance(statement.targets[0], nodes.Collection):
             yield statement.value

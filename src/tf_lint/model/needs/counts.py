@@ -64,6 +64,7 @@ class WrongCount(Unmet):
             if is_tuple and isinstance(given, Sequence) and len(given.items) != len(fields or ()):
                 yield _miscounted(_Parts("tuple", [len(given.items)]), operation, given, len(fields or ()))
         yield from _element_functions(program)
+        yield from _applied_functions(program)
         yield from _pairs(program)
         yield from _ports(program)
 
@@ -166,6 +167,16 @@ def _element_functions(program: Program) -> Iterator[Unmet]:
             details = {"count": count, "wanted": least if count and count < least else most, "method": call.method}
             node = node_in(call, _ELEMENT_FUNCTIONS[call.method or ""])
             yield Unmet("parameters", call, node, details=details, subject=call.receiver)
+
+
+def _applied_functions(program: Program) -> Iterator[Unmet]:
+    """`apply` hands its function the whole dataset, where `map` hands it the parts of an element."""
+    for call in program.method_calls("apply"):
+        function = call.value("transformation_func") if call.is_method(DATASET) else None
+        wanted = len(function.signature.required) if isinstance(function, Function) and not function.decorators else 0
+        if wanted > 1:
+            details = {"count": 1, "wanted": wanted, "method": "apply"}
+            yield Unmet("parameters", call, node_in(call, "transformation_func"), details=details)
 
 
 def _pairs(program: Program) -> Iterator[Unmet]:

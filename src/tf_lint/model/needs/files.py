@@ -1,5 +1,6 @@
 """Loading a file that the program was meant to write first. An earlier run may have left one, so it need not raise."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
@@ -22,8 +23,9 @@ from tf_lint.trace.text import text_of
 _READERS = (
     *TABLE_READERS, *FOLDER_LOADERS, "PIL.Image.open", "builtins.open", "keras.utils.load_img", "numpy.load",
     "os.listdir", "tensorflow.data.TFRecordDataset", "tensorflow.data.TextLineDataset", "tensorflow.io.read_file",
-    "tensorflow.lite.Interpreter",
+    "tensorflow.lite.Interpreter", "tensorflow.data.Dataset.list_files", "cv2.imread", "glob.glob", "pandas.read_json",
 )  # fmt: skip
+_PATH_METHODS = ("glob", "iterdir", "read_bytes", "read_text", "rglob")
 _PATH_KEYWORDS = (None, "directory", "model_path")
 
 
@@ -55,9 +57,11 @@ def file_needs(program: Program) -> Iterator[Unmet]:
 
 def misspelt_paths(program: Program) -> Iterator[Unmet]:
     """Yields each read of a path that is not there, beside one of nearly its name that is, or that is written."""
-    for call in (*program.calls_of(*_READERS), *program.method_calls("flow_from_directory")):
+    for call in (*program.calls_of(*_READERS), *program.method_calls("flow_from_directory", *_PATH_METHODS)):
         given = call.values[0] if call.arguments and call.arguments[0].keyword in _PATH_KEYWORDS else None
-        path = (text_of(given).exact or "").removeprefix("./").rstrip("/")
+        given = call.receiver if call.method in _PATH_METHODS else given
+        # Of a pattern, only the folders before the first wildcard are looked for.
+        path = re.sub(r"[^/]*[*?[].*", "", text_of(given).exact or "").removeprefix("./").rstrip("/")
         if not (given and path and program.index) or any(open_branches(call.place, call.frame)):
             continue
         written = [name for each in written_paths(program) if (name := text_of(each).exact)]

@@ -93,3 +93,11 @@ def of_kind(data: Data, value: Value) -> Data:
         return x if own is x.kind else x.with_kind(own)
 
     return mapped(marked, data)
+
+
+def applies_activation(call: Call) -> bool:
+    """Whether it calls what `keras.activations.get` gave for no name, or for one that keeps the shape."""
+    made = call.callee.origin
+    if not (made and made.name == "keras.activations.get" and made.arguments and len(call.arguments) == 1):
+        return False
+    return isinstance(name := made.values[0], Const) and name.value != "glu"

@@ -33,7 +33,7 @@ from tf_lint.library.tensor import (
 )
 from tf_lint.model.network.networks import Style, network_of
 from tf_lint.model.tensors.changes import after_changes
-from tf_lint.model.tensors.effects import effect_name, layer_effect, of_kind, op_effect, stream_name
+from tf_lint.model.tensors.effects import applies_activation, effect_name, layer_effect, of_kind, op_effect, stream_name
 from tf_lint.model.tensors.functional import Wiring
 from tf_lint.model.tensors.parts import collected, element_of, failed_items, item_of, length_of, member_of
 from tf_lint.model.tensors.plain import evaluate
@@ -56,6 +56,7 @@ from tf_lint.trace.values import (
     Parameter,
     Result,
     Sequence,
+    Symbol,
     Value,
 )
 
@@ -110,6 +111,8 @@ class Inference:
     def data(self, value: Value) -> Data:
         if isinstance(value, Const):
             return Tensor(Shape(())) if value.value is not None else ANY
+        if isinstance(value, Symbol) and value.name in ("math.e", "math.pi", "numpy.e", "numpy.pi"):
+            return Tensor(Shape(()))
         if value not in self._data:
             self._data[value] = ANY
             self._data[value] = after_changes(value, of_kind(self._infer(value), value), self.program, self.plain)
@@ -274,7 +277,7 @@ class Inference:
         return step.output.data if step else ANY
 
     def _infer(self, value: Value) -> Data:
-        if isinstance(value, Result) and _applies_activation(value.call):
+        if isinstance(value, Result) and applies_activation(value.call):
             x = single(self.data(value.call.values[0]))
             return ANY if x.kind is TensorKind.ARRAY else Tensor(x.shape, kind=x.kind)
         if isinstance(value, Result):
@@ -385,11 +388,3 @@ class Inference:
             data = (step.output.data, ANY) if flag is True else step.output.data if flag is False else ANY
             return replace(step, output=replace(step.output, data=data))
         return step
-
-
-def _applies_activation(call: Call) -> bool:
-    """Whether it calls what `keras.activations.get` gave for no name, or for one that keeps the shape."""
-    made = call.callee.origin
-    if not (made and made.name == "keras.activations.get" and made.arguments and len(call.arguments) == 1):
-        return False
-    return isinstance(name := made.values[0], Const) and name.value != "glu"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from tf_lint.library import contracts
 from tf_lint.library.arguments import Evaluator
 from tf_lint.library.calls.frames import located, names_in, need_columns, selected
 from tf_lint.library.calls.indexing import Window, item_in, picked
@@ -112,6 +113,8 @@ def member_of(member: Member, inference: Evaluator) -> Data:
     if isinstance(base, dict):
         return base.get(member.name, ANY)  # scikit-learn's sets have their keys as attributes.
     x = single(base)
+    if member.name in (x.columns or ()) and member.name not in contracts.members("pandas.DataFrame"):
+        return selected(x, member.name)
     if member.name == "values" and x.holder == "frame":
         return replace(x.as_array, kind=TensorKind.ARRAY)
     if member.name == "T" and x.holder is None and x != ANY:
