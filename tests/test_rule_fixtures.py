@@ -16,7 +16,11 @@ from tf_lint.engine.findings.wording import UNREADABLE
 
 FIXTURES = Path(__file__).parent / "fixtures"
 MESSAGES = Path(__file__).parent / "messages"
-FILES = sorted(path.relative_to(FIXTURES) for path in FIXTURES.glob("*/**/*") if path.is_file() and is_linted(path))
+# Paths themselves sort without regard to case on Windows.
+FILES = sorted(
+    (path.relative_to(FIXTURES) for path in FIXTURES.glob("*/**/*") if path.is_file() and is_linted(path)),
+    key=lambda name: name.parts,
+)
 UPDATES = os.environ.get("UPDATE_FIXTURES") == "1"
 # An empty detail, or a Python object in the place of a name.
 GARBLED = re.compile(r"``|  | [.,](?: |$)|\bNone`? (?:is|has)|object at 0x|<class |\w\(\w+=<")

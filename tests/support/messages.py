@@ -1,5 +1,7 @@
 """The snapshots in tests/messages/: each message of a rule's page, as real findings word it in both languages."""
 
+import ctypes
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -33,6 +35,8 @@ _UNREADABLE = {
     "utf16.py": "x = 1\n".encode("utf-16"),
     "version_3.ipynb": b'{"nbformat": 3, "worksheets": []}',
 }
+# A message quotes the system, whose words are recorded as Unix has them.
+_NO_SUCH_FILE = ctypes.FormatError(2).rstrip(".") if os.name == "nt" else os.strerror(errno.ENOENT)
 # Each with the seconds that its worker gets.
 _FATAL = {"deep.py": ("[" * 100_000 + "]" * 100_000, 600), "slow.py": ("f()\n" * 100_000, 0.001)}
 
@@ -100,7 +104,7 @@ def snapshot_of(rule, cases):
                 seen |= each.shown
                 entries.append(_entry(f"[{key}] {case.label}", each.finding, case.lint("zh")[index].finding))
     assert not unproduced, f"no fixture of {rule} produces these messages: add one, or delete the message"
-    return "\n".join(entries)
+    return "\n".join(entries).replace(_NO_SUCH_FILE, "No such file or directory")
 
 
 def unreadable_cases(folder):
