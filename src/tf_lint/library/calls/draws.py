@@ -43,6 +43,8 @@ def _size(call: Arguments, position: int) -> Shape:
     *(f"{at}.random.{name}" for at in ("tensorflow", "keras") for name in ("normal", "truncated_normal", "uniform"))
 )
 def drawn_tensor(call: Arguments) -> Tensor:
+    if isinstance(size := call.option(0, "shape"), int) and call.library == "tensorflow":
+        raise refusal(f"shape=({size},)", size)
     dtype, shape = call.dtype(default=call.default_float), call.stated_shape(0, "shape")
     if dtype and not dtype.is_float:
         return Tensor(shape, dtype=dtype, ids=_below(call, call.plain("minval"), call.plain("maxval"), shape))

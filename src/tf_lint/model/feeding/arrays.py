@@ -100,6 +100,9 @@ def _resized(feed: Feed) -> FeedMismatch | None:
     made = (each.origin for each in network.certain_layers if each.origin)
     if feed.has_own_step or not any(each.value("stateful") == Const(True) for each in made):
         return None
+    # `predict` is often given just one batch, which is then no larger than its samples.
+    if feed.call.method == "predict" and feed.is_sliced and single(feed.inputs).shape.at(0) is None:
+        return None
     built, size = declared_shape(network).at(0), batch_size(feed)
     return (
         _found("stateful", feed, single(feed.inputs).shape, size=size, expected=built) if differ(built, size) else None

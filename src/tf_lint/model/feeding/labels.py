@@ -21,8 +21,11 @@ from tf_lint.model.tensors.steps import Step
 from tf_lint.model.tensors.survey import routes, routes_from
 from tf_lint.trace.events import Event, Operation
 from tf_lint.trace.lineage import lineage
+from tf_lint.trace.values import Computed
 
 M = TypeVar("M", bound=Misfit)
+
+_MEANS = ("keras.backend.mean", "keras.ops.mean", "numpy.mean", "tensorflow.reduce_mean")
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,13 +54,15 @@ class Spread(Misfit):
             if scoring.outcome is Outcome.SPREADS and scoring.cause not in refused:
                 yield misfit(cls, "default", scoring)
             for step in filter(_crosses_the_batch, scoring.own_steps):
-                yield from cls._crossed(step, scoring.call)
+                yield from cls._crossed(step, scoring.call, program)
         for step, *outer in routes(program):
             if _crosses_the_batch(step):
-                yield from cls._crossed(step, (outer or [step])[-1].event)
+                yield from cls._crossed(step, (outer or [step])[-1].event, program)
 
     @classmethod
-    def _crossed(cls, step: Step, event: Event) -> Iterator[Spread]:
+    def _crossed(cls, step: Step, event: Event, program: Program) -> Iterator[Spread]:
+        if _is_averaged_out(step.event, program):
+            return
         row, column = sorted(shapes_in(step.given), key=lambda shape: len(shape.sizes))
         if column.source and column.source.name == "Dense" and step.site and is_certain(step.event, column.source.root):
             square = Shape((column.batch, column.batch))
@@ -115,6 +120,13 @@ def _has_unfit_weights(scoring: Scoring) -> bool:
     weights, output = map(scoring.sized, (scoring.feed.weights.shape, scoring.output.shape))
     # Against labels without it, a last axis of one is dropped before the loss is averaged over the next.
     return (output.rank == 2 or differ(output.at(-1), 1)) and weighted(weights, output) is Outcome.RAISES
+
+
+def _is_averaged_out(event: Event, program: Program) -> bool:
+    """Whether the mean is taken at once of a sum or a difference. That over all pairs is the same."""
+    means = (call for call in program.calls_of(*_MEANS) if len(call.values) == 1 and call.frame is event.frame)
+    operations = (each.operation for call in means if isinstance(each := call.values[0], Computed))
+    return any(each is event and each.operator in ("+", "-") for each in operations)
 
 
 def _crosses_the_batch(step: Step) -> bool:

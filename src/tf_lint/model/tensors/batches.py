@@ -151,6 +151,9 @@ def _parts(
         if value and isinstance(data, tuple) and any(x.shape.rank == 0 for x in tensors(data)):
             # Where Keras takes a list of numbers at all, it is one array.
             return ANY
+        if value and value.is_made_by("builtins.list") and single(data).shape.rank != 1:
+            # Its items are arrays, one for each input or output.
+            return ANY
         return data[0] if isinstance(data, tuple) and len(data) == 1 else data
 
     element = inference.element(first)
