@@ -16,7 +16,7 @@ from tf_lint.library.readiness import RUNS
 from tf_lint.library.registry import EFFECTS, OPS
 from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
-from tf_lint.library.tensor import TensorKind
+from tf_lint.library.tensor import ANY, TensorKind
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.foreign import ARRAY, foreign_class, foreign_function_named, is_one_tensor
 from tf_lint.model.contracts.owners import is_of_known_class, is_rebound, numpy_class, only_base
@@ -220,7 +220,7 @@ def _scalar_named(value: Value, program: Program) -> str | None:
     """Returns a name for a flag, or for a tensor or an array that has no axes."""
     if isinstance(value, Member) and value.name == "trainable" and value.base.is_a(LAYER):
         return "bool"
-    x = tensor_of(value, program)
+    x = tensor_of(value, program) if tensor_kind(value) else ANY
     is_number = x.is_tensor or (x.kind is TensorKind.ARRAY and x.dtype is not None and x.dtype.is_number)
     return "scalar" if is_number and x.shape.rank == 0 and x.shape.source else None
 
