@@ -10,7 +10,7 @@ from benchmarks.oracle.cases import KEPT_ASIDE, OPEN, Case, Outcome, drawn, prog
 from benchmarks.oracle.judge import Finding, judge
 
 # The share of the sampled raising slips that get an error. Raise it when more are found.
-FLOOR = 0.93
+FLOOR = 0.96
 SAMPLE_SEED, SAMPLED = 1, 300
 RERUN_SEED, RERUNS = 1, 4
 

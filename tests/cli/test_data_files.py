@@ -1,10 +1,11 @@
 """The files of data in a project tell their columns and shapes, and a bad one tells nothing."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
-from support.command import found, write
+from support.command import found, tf_lint, write
 from support.files import link
 
 HEAD = "import keras\nimport numpy as np\nimport pandas as pd\n"
@@ -35,6 +36,8 @@ def test_the_head_of_a_large_table_is_enough():
         b"",
         b"a,b\n",
         b"a,b\n1,2,3\n",
+        b"a;b\n1,5;2\n",
+        b"a;b\n1;2\n",
         b"a,\xff\n1,2\n",
         b"a,\0\n1,2\n",
         b'a,"b\n1,2\n',
@@ -74,3 +77,12 @@ def test_a_misspelt_path_is_reported_only_while_it_is_missing():
     assert found("--select", "not-ready") == ["a.py:4:TF327"]
     write(".", {"houses.csv": "price,area\n1,2\n"})
     assert found("--select", "not-ready") == []
+
+
+def test_no_row_gets_into_the_cache_or_a_message():
+    loads = "np.loadtxt('houses.csv', delimiter=',')\n"
+    write(".", {"a.py": READS_PRICE["a.py"] + loads, "houses.csv": "Zacharias,Quixote\nZacharias,Quixote\n"})
+    done = tf_lint("check", "--select", "unknown-key,shape-mismatch", "--output-format", "json")
+    stored = [each.read_bytes() for each in Path(".tf_lint_cache").rglob("*") if each.is_file()]
+    assert len(json.loads(done.out)) == 2 and any(b"outline" in each for each in stored)
+    assert not any(b"Zacharias" in each for each in (done.raw, *stored))

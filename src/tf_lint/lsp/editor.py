@@ -18,7 +18,7 @@ from tf_lint.lsp.publisher import Publisher
 from tf_lint.lsp.review import Review, Trouble
 from tf_lint.lsp.reviewer import Reviewer
 
-_WATCHED = "**/*.{py,ipynb,toml,txt,in,cfg,yml,yaml,json}", "**/Pipfile"
+_WATCHED = "**/*.{py,ipynb,toml,txt,in,cfg,yml,yaml,json}", "**/*.{csv,dat,data,ini,npy,npz,tsv}", "**/Pipfile"
 _SECONDS_BETWEEN_LOOKS = 2
 
 

@@ -10,7 +10,6 @@ from tf_lint.project.census import Census
 from tf_lint.project.ledger import path_of
 from tf_lint.project.lookup import Lookup
 from tf_lint.project.snapshot import Snapshot, digest_of
-from tf_lint.source.data_files import outline_of
 
 Question = tuple[str, str, str]
 """Its kind, the path that it is about, and a name or a level."""
@@ -79,7 +78,8 @@ class Oracle:
         if kind == "subfolders":
             return "/".join(self._snapshot.subfolders(path))
         if kind == "outline":
-            return outline_of(path)
+            # Answers are stored in the cache, where no row of the user's data may end up.
+            return (outline := self._snapshot.outline(path)) and digest_of(outline.encode())
         if kind == "spelling":
             names = self._snapshot.names_in(path)
             return argument if argument in names else misspelt(argument, names)

@@ -99,9 +99,8 @@ class Project:
 
     def outline(self, name: str, script: Path) -> str | None:
         """Returns the outline of a file of data that a script names. `answers` then covers it."""
-        return next(
-            filter(None, (self._answer(("outline", str(path), "")) for path in self._inside(name, script))), None
-        )
+        readable = (path for path in self._inside(name, script) if self._answer(("outline", str(path), "")))
+        return next(map(self._snapshot.outline, readable), None)
 
     def respelt(self, name: str, script: Path) -> str | None:
         """Returns the relative path on disk that this one misspells in one part, unless it is there itself."""

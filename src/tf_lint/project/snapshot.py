@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from tf_lint.source.bare_code import bare_code
+from tf_lint.source.data_files import outline_of
 from tf_lint.source.files import read_bytes, source_of
 from tf_lint.source.source import Source
 from tf_lint.source.unreadable import UnreadableError
@@ -28,6 +29,7 @@ class Snapshot:
         self.overlays: Overlays = overlays or {}
         self._digests: dict[Path, str] = {}
         self._code_digests: dict[Path, str] = {}
+        self._outlines: dict[Path, str | None] = {}
         self._listings: dict[Path, dict[str, bool]] = {}
 
     def content(self, path: Path) -> bytes | Source:
@@ -66,6 +68,11 @@ class Snapshot:
 
     def has_folder(self, folder: Path, name: str) -> bool:
         return self._listing(folder).get(name) is True
+
+    def outline(self, path: Path) -> str | None:
+        if path not in self._outlines:
+            self._outlines[path] = outline_of(path)
+        return self._outlines[path]
 
     def names_in(self, folder: Path) -> Collection[str]:
         return self._listing(folder).keys()

@@ -6,11 +6,11 @@ import re
 from typing import Any
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.frames import frame, names_in
+from tf_lint.library.calls.frames import NO_COLUMN, frame, names_in
 from tf_lint.library.kinds import is_number_text
 from tf_lint.library.program import Program
 from tf_lint.library.registry import models, models_stream
-from tf_lint.library.shapes import UNKNOWN, UNSURE, Shape, as_shape, refusal
+from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_shape, refusal
 from tf_lint.library.sizes import BATCH, Count, Size, as_int
 from tf_lint.library.tensor import ANY, Data, Tensor
 from tf_lint.trace.references import mentions
@@ -98,7 +98,7 @@ def csv_batches(call: Arguments) -> Data:
     header, *_ = (_rows(call, ",")[0] if is_plain else []) or [[]]
     label, column = call.plain("label_name"), Tensor(Shape((BATCH,)))
     if header and isinstance(label, str) and label not in header:
-        raise refusal(" | ".join(header), label)
+        raise MismatchError(NO_COLUMN, UNKNOWN, details={"name": label})
     features: Data = {name: column for name in header if name != label} if header and label is not UNSURE else ANY
     return features if label is None else (features, column) if call.is_surely_given("label_name") else ANY
 
@@ -136,9 +136,8 @@ def read_text(call: Arguments) -> Tensor:
     rows, count = _rows(
         call, call.plain("delimiter") if is_plain else UNSURE, call.option(1, "skiprows", "skip_header", default=0)
     )
-    if rows and call.kind == "loadtxt" and dtype.is_float:
-        for cell in (each for each in rows[0] if not is_number_text(each)):
-            raise refusal("float", repr(cell[:20]))
+    if rows and call.kind == "loadtxt" and dtype.is_float and not all(map(is_number_text, rows[0])):
+        raise refusal("float", "str")
     if rows and len(rows[0]) > 1:
         return Tensor(Shape((count, len(rows[0]))), dtype=dtype)
     return Tensor(UNKNOWN.stacked(Count(call.call)), dtype=dtype, holder="text")

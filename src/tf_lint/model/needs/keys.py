@@ -80,8 +80,8 @@ def _columns(program: Program) -> Iterator[Unmet]:
             and not any(open_branches(step.event.place, step.event.frame))
         ):
             word, columns = str(step.mismatch.details["name"]), single(step.given).columns or ()
-            details = {"keys": listed(columns)}
-            yield Unmet("column", step.event, step.site, word=word, candidates=columns, details=details, cause=word)
+            # The columns are not listed, since in a file without a header they are a row of the user's data.
+            yield Unmet("column", step.event, step.site, word=word, candidates=columns, cause=word)
 
 
 def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:

@@ -267,7 +267,8 @@ class Inference:
             return self.data(stream.rehearsal.returned) if stream.rehearsal and stream.rehearsal.returned else ANY
         if isinstance(stream, Parameter) and single(self.data(stream)).holder == "window":
             return row_of(single(self.data(stream)))
-        if not isinstance(stream, Result):
+        # Keras's iterators read their options anew for each batch.
+        if not isinstance(stream, Result) or (not stream.is_a(DATASET) and self.program.stores_on(stream)):
             return ANY
         if isinstance(yielded := stream.call.returned, Sequence) and not yielded.is_exact:
             return mapped(collected, either_data([self.data(each) for each in yielded.items]))
