@@ -101,6 +101,9 @@ def _collection(machine: Machine, node: nodes.Collection) -> Value:
             more, are_exact = spread(machine.evaluate(item.value))
             items += more
             is_exact &= are_exact
+        elif _is_ellipsis(item) and isinstance(machine.place.frame.tree.parent(node), nodes.Subscript):
+            # Elsewhere, `...` is a placeholder for something unknown.
+            items.append(machine.symbol("builtins.Ellipsis"))
         else:
             items.append(machine.evaluate(item))
     return collection(machine, node.kind, items, is_exact)
@@ -130,12 +133,6 @@ def _slice(machine: Machine, node: nodes.Slice) -> Value:
 @evaluates(nodes.Subscript)
 def _subscript(machine: Machine, node: nodes.Subscript) -> Value:
     base, index = machine.evaluate(node.value), machine.evaluate(node.index)
-    written = node.index.items if isinstance(node.index, nodes.Collection) else ()
-    if isinstance(index, Sequence) and len(index.items) == len(written):
-        # Elsewhere, `...` is a placeholder for something unknown.
-        parts = zip(written, index.items, strict=True)
-        items = tuple(machine.symbol("builtins.Ellipsis") if _is_ellipsis(each) else part for each, part in parts)
-        index = Sequence("tuple", items, index.is_exact)
     if isinstance(base, Instance) and (getter := base.cls.method("__getitem__")):
         return run_implied(machine, Method(getter, base), node, index) or Item(base, snapshot(index))
     found = item(machine, base, index)
