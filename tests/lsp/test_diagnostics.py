@@ -112,6 +112,16 @@ async def test_changes_on_disk_take_effect(editor, project):
     await editor.diagnostics(path, [])
 
 
+async def test_a_changed_file_of_data_is_noticed(editor, project):
+    path = project / "train.py"
+    editor.write(project / "tf-lint.toml", 'select = ["TF329"]')
+    editor.write(project / "houses.csv", "cost,area\n1,2\n")
+    editor.open(path, "import keras\nimport pandas as pd\n\npd.read_csv('houses.csv')['price']\n")
+    await editor.diagnostics(path, ["TF329"])
+    editor.write(project / "houses.csv", "price,area\n1,2\n")
+    await editor.diagnostics(path, [])
+
+
 async def test_a_client_that_does_not_watch_files(project):
     path = write_files(project, {"data.py": DATA}) / "train.py"
     async with connect({}) as editor:
