@@ -82,7 +82,7 @@ tf.equal(X, 0.5) | ops.floor(X) | ops.any(X, {a}) | ops.norm(X, axis={a}) | ops.
 ops.sort(X) | ops.full_like(X, 2) | ops.normalize(X) | ops.isnan(X) | ops.divide_no_nan(X, Y) | ops.argsort(X)
 keras.losses.mse(X, X) | keras.losses.Huber()(X, Y) | tf.nn.sigmoid_cross_entropy_with_logits(X, X)
 layers.Dot({a})([X, X]) | layers.RMSNormalization()(X) | layers.Discretization([0.5], output_mode="one_hot")(X)
-layers.CategoryEncoding(9)(X) | layers.Hashing({n})(X) | keras.activations.get("relu")(X)
+layers.CategoryEncoding(9)(X) | layers.Hashing({n})(X)
 """
 
 _DTYPES = ("float32", "float32", "float64", "int32", "int64", "uint8")

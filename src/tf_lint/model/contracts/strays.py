@@ -16,6 +16,7 @@ from tf_lint.library.readiness import RUNS
 from tf_lint.library.registry import EFFECTS, OPS
 from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
+from tf_lint.library.spellings import SUPPORTED
 from tf_lint.library.tensor import ANY, TensorKind
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.foreign import ARRAY, foreign_class, foreign_function_named, is_one_tensor
@@ -292,7 +293,9 @@ def _stray_parts(call: Call, program: Program) -> Iterator[tuple[Argument, Value
     ):
         yield from ((metrics, each, _int_named(each)) for each in leaves(metrics.value))
     if call.is_method(MODEL, "compile") and (weights := call.argument("loss_weights")) and call.receiver:
-        for value in leaves(weights.value) if program.calls_on(call.receiver, "fit", "evaluate") else ():
+        # Keras 2 takes the metrics in that place.
+        is_read = program.versions_of(call.flavor) <= SUPPORTED and program.calls_on(call.receiver, "fit", "evaluate")
+        for value in leaves(weights.value) if is_read else ():
             yield weights, value, "str" if isinstance(constant(value), str) else tool_named(value, program)
     if call.is_method(OPTIMIZER, "apply") and call.positional and (made := call.values[0].origin):
         yield call.positional[0], made.result, "zip" if made.name == "builtins.zip" else None
