@@ -1,6 +1,7 @@
 """What the random models do not reach: the edges of what is known."""
 
 import pytest
+from support.linting import check_text
 from support.tensors import PRELUDE, last_value, program_of
 
 from tf_lint.model.tensors.hints import shape_hints
@@ -77,3 +78,17 @@ def test_hints_end_their_lines_and_leave_out_what_a_true_comment_says():
     text = PRELUDE + code
     hints = [(text[: hint.offset].splitlines()[-1], hint.label) for hint in shape_hints(program_of(code))]
     assert hints == [("x = keras.Input((8, 6, 4))", "[B, 8, 6, 4]"), ("  layers.Dense(2),", "[B, 2]")]
+
+
+@pytest.mark.parametrize(("labels", "is_one_sample"), [("np.zeros(150)", False), ("np.zeros(1)", True)])
+def test_rows_that_each_have_a_label_are_not_called_one_sample(labels, is_one_sample):
+    text = f"""\
+import keras
+import numpy as np
+
+model = keras.Sequential([keras.Input((None, 4)), keras.layers.Dense(1)])
+model.compile("adam", "mse")
+model.fit(np.zeros((150, 4)), {labels})
+"""
+    (finding,) = check_text(text, ["shape-mismatch"])
+    assert ("one sample" in finding.message) is is_one_sample

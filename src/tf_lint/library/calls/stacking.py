@@ -10,7 +10,7 @@ from tf_lint.library.calls.layouts import inserted
 from tf_lint.library.registry import array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, concatenated
 from tf_lint.library.sizes import as_int, common
-from tf_lint.library.tensor import ANY, Tensor, either
+from tf_lint.library.tensor import ANY, Tensor, either, single
 
 
 @models_op(*op_names("stack", "stack", "stack"))
@@ -33,6 +33,9 @@ def stack(op: Arguments) -> Tensor:
 @models_op(*op_names("concat", "concatenate", "concatenate"))
 @models("numpy.concat", "numpy.concatenate")
 def concatenate(op: Arguments) -> Tensor:
+    # TensorFlow takes an array for a list of one, where NumPy joins its rows.
+    if op.library == "tensorflow" and (whole := single(op.data(0))).kind and whole.holder is None:
+        return whole
     return _along(op, op.parts, as_int(op.option(1, "axis", default=0)))
 
 

@@ -84,14 +84,15 @@ def mismatch_on(route: Route, error: MismatchError, program: Program) -> Mismatc
     if kind == "rank" and source and source.name in _RECURRENT and given.rank == 2:
         kind = "last-state"
     # Each use of one wrong index fails alike.
-    cause = (source.node, *error.details.values()) if kind == "op-index" and source else node
+    cause = (source.node, *error.details.values()) if kind in ("op-index", "op-indices") and source else node
     feed = next((each for each in program.all(Feed) if each.passage is step), None)
     if feed and is_entry and feed.stream:
         kind = "unbatched" if kind == "one-sample" else kind
     elif feed and is_entry:
         # The user knows the whole array, not the batch that is cut from it.
         whole = next((each for each in shapes_in(feed.inputs) if each.source == source), given)
-        is_one_sample = not any(map(differ, whole.sizes, expected.sizes[1:]))
+        is_labelled = whole.at(0) is not None and any(each.at(0) == whole.at(0) for each in shapes_in(feed.parts[1:]))
+        is_one_sample = not is_labelled and not any(map(differ, whole.sizes, expected.sizes[1:]))
         details["shape"], kind = str(whole), kind if is_one_sample else "input"
     return Mismatch(
         kind,

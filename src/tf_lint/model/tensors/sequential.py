@@ -31,7 +31,8 @@ class Chain:
         """Returns its output and its steps. Raises MismatchError if it was built for an input that rules this out."""
         network, steps = self._network, list[Step]()
         shape = entered(self.declared, x.shape, network.is_keras3) if x else self.declared
-        if x and self._may_mend_rank(x):
+        # Keras refuses a model with no layers, whatever it is given.
+        if not network.slots or (x and self._may_mend_rank(x)):
             return Output(), ()
         x = x or ANY
         output = self._run(network.slots, 0, x.rearranged(shape), steps)
