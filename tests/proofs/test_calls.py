@@ -84,6 +84,8 @@ SLIPS = {
         ("length", "layers.Conv2D(2, {})", "(3, 3, 3)", "(3, 3)", False),
     ],
     "wrong-kind": [
+        ("read-only", "model.{} = False", "trainable_weights", "trainable", False),
+        ("several", "float({})", "x[0]", "x[0, 0]", False),
         ("class", "keras.Sequential([layers.Flatten{}])", "", "()", True),
         ("function", "keras.Sequential([head{}])", "", "(2)", False),
         ("tensor", "layers.Flatten{}(inputs)", "", "()", False),
@@ -156,8 +158,15 @@ def test_a_slip_is_reported_and_raises_and_its_mended_form_does_neither(rule, me
     assert (fixed(bad, rule, unsafe=True) == good) if is_fixed else finding.fix is None
 
 
+def test_a_split_in_percent_trains_on_nothing():
+    text = f"{PRELUDE}model.fit(x, y, validation_split=20, verbose=0)\n"
+    [finding] = check_text(text, RULES)
+    assert finding.harm is Harm.WRONG_RESULT
+    assert run(text)["model"].optimizer.iterations == 0
+
+
 def test_every_message_is_proved():
-    proved = {(rule, slip[0]) for rule, slips in SLIPS.items() for slip in slips}
+    proved = {(rule, slip[0]) for rule, slips in SLIPS.items() for slip in slips} | {("invalid-value", "split")}
     assert proved == {(rule, message) for rule in RULES for message in all_pages()[rule].messages}
 
 

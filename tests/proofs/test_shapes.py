@@ -69,6 +69,34 @@ def test_other_mismatches_raise(code):
     assert raises(HEADER + code)
 
 
+@pytest.mark.parametrize(("head", "is_wrong"), [("GlobalAveragePooling2D", False), ("Flatten", True)])
+def test_a_second_predict_takes_other_sizes_if_the_layers_do(head, is_wrong):
+    program = f"""{HEADER}
+model = keras.Sequential([keras.Input((8, 8, 3)), layers.Conv2D(2, 3), layers.{head}(), layers.Dense(1)])
+model.predict(np.ones((2, 8, 8, 3)))
+model.predict(np.ones((2, 12, 12, 3)))
+"""
+    assert (is_reported(program), raises(program)) == (is_wrong, is_wrong)
+
+
+def test_one_unit_refuses_a_second_class():
+    program = f"""{HEADER}
+model = keras.Sequential([keras.Input((1,)), layers.Dense(1, activation="sigmoid")])
+model.compile("sgd", "sparse_categorical_crossentropy", run_eagerly=True)
+model.fit(np.ones((2, 1)), np.array(list(map(int, "01"))))
+"""
+    [finding] = check_text(program, ["id-out-of-range"])
+    assert "one unit" in finding.problem
+    assert raises(program)
+
+
+def test_predict_fails_on_no_samples():
+    program = HEADER + "keras.Sequential([keras.Input((3,)), layers.Dense(1)]).predict(np.ones((4, 3))[4:])"
+    assert is_reported(program)
+    with pytest.raises((ValueError, UnboundLocalError)):
+        run(program)
+
+
 def test_the_shapes_written_for_ops_and_rarer_layers_are_tensorflows():
     expressions = [
         "tf.reshape(x, [tf.shape(x)[0], -1, x.shape[-1] // 2])",

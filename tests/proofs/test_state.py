@@ -70,11 +70,26 @@ QUANTIZED = (
     "converter.inference_input_type = tf.int8\n{}converter.convert()"
 )
 PAIRS = "pairs = tf.data.Dataset.from_tensor_slices((x, y))\n"
+RECORDS = """\
+number = tf.train.Feature(int64_list=tf.train.Int64List(value=[1]))
+with tf.io.TFRecordWriter("rows.tfrecord") as writer:
+    writer.write(tf.train.Example(features=tf.train.Features(feature={{"label": number}})).SerializeToString())
+for record in tf.data.TFRecordDataset("rows.tfrecord"):
+    tf.io.parse_single_example(record, {{"%s": tf.io.FixedLenFeature([], %s)}})
+"""
 RELOAD = 'model.add({})\nmodel.save("model.keras")\nkeras.models.load_model("model.keras"%s)(x)'
 
 # By rule and message: code with a gap, the slip, and what mends it.
 SLIPS = {
     "not-ready": [
+        ("empty", "keras.Sequential([{}])(x)", "", "layers.Dense(1)"),
+        ("no-file", 'np.savetxt("features.csv", x)\nnp.loadtxt("{}.csv")', "faetures", "features"),
+        (
+            "no-data",
+            "rows = []\nfor row in x:\n    {}\ndata = np.array(rows)\nassert len(data)",
+            "print(row)",
+            "rows.append(row)",
+        ),
         ("uncompiled", "{}model.fit(x, y)", "", COMPILE),
         ("uncompiled", '{}model.save("a.keras")\nkeras.models.load_model("a.keras").evaluate(x, y)', "", COMPILE),
         ("lossless", 'model.compile("sgd", {}run_eagerly=True)\nmodel.fit(x, y)', "", '"mse", '),
@@ -150,6 +165,10 @@ SLIPS = {
         ("never-written", FIT + '{}keras.models.load_model("a.keras")', "", 'model.save("a.keras")\n'),
     ],
     "unknown-key": [
+        ("column", 'import pandas as pd\npd.DataFrame({{"price": [1], "size": [2]}})["{}"]', "weight", "price"),
+        ("feature", RECORDS % ("{}", "tf.int64"), "target", "label"),
+        ("feature-kind", RECORDS % ("label", "{}"), "tf.float32", "tf.int64"),
+        ("no-epochs", COMPILE + 'model.fit(x, y, epochs={}).history["loss"]', "0", "1"),
         ("history", FIT + 'history.history["{}"]', "MAE", "mae"),
         ("logs", HOOK % "on_epoch_end", 'logs["val_mse"]', 'logs["val_mae"]'),
         ("logs", HOOK % "on_epoch_end", 'logs.get("acc") > 0.9', 'logs.get("mae") > 0.9'),
@@ -212,6 +231,8 @@ SLIPS = {
         ),
     ],
     "disconnected-model": [
+        ("data", "a = keras.Input((3,))\nkeras.Model(a, layers.Dense(1)({}))(x)", "x", "a"),
+        ("data-input", "a = keras.Input((3,))\nkeras.Model({}, layers.Dense(1)(a))", "x", "a"),
         ("default", "a, b = keras.Input((3,)), keras.Input((3,))\nkeras.Model(a, layers.Dense(1)({}))(x)", "b", "a"),
         ("swapped", "a = keras.Input((3,))\nb = layers.Dense(3)(a)\nkeras.Model({})(x)", "b, a", "a, b"),
         (

@@ -172,7 +172,8 @@ def _breach(given: _Given, refusal: Refusal, program: Program) -> Breach | None:
     details = {"callee": given.callee.title, "parameter": given.parameter.removesuffix("[]"), "value": repr(plain)}
     kind, message, word, candidates = _described(given, plain, refusal)
     if message == "string":
-        details["choices"] = listed(candidates)
+        # Some checks let a word through only in capitals, which is no advice.
+        details["choices"] = listed([each for each in candidates if not each.isupper()] or candidates)
         message = "choice" if 0 < len(candidates) <= _MOST_CHOICES else message
     elif message in ("percent", "float") and isinstance(plain, int | float):
         details["replacement"] = repr(round(plain / 100, 12) if message == "percent" else float(plain))

@@ -11,10 +11,11 @@ from tf_lint.core.spans import Site
 from tf_lint.core.violations import Violation
 from tf_lint.library.calls.frames import NO_COLUMN
 from tf_lint.library.program import Program
-from tf_lint.library.shapes import MismatchError
+from tf_lint.library.shapes import MismatchError, Shape
 from tf_lint.library.sizes import differ
 from tf_lint.library.tensor import Data, shapes_in, single, tensors
 from tf_lint.model.breaches import Breach
+from tf_lint.model.network.networks import network_of
 from tf_lint.model.tensors.batches import Feed
 from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import inference_of
@@ -31,6 +32,7 @@ _RECURRENT = ("Bidirectional", "GRU", "LSTM", "RNN", "SimpleRNN")
 # These may be about a constant or a dtype, and so about no shape that has a source.
 _NEED_NO_SOURCE = ("op-argument", "op-dtypes", "op-rank")
 _ABOUT_THE_INPUT = ("input", "one-sample")
+_FIXING_SIZES = ("keras.layers.Flatten", "keras.layers.Reshape")
 
 _Uses = dict[Value, tuple[Step, Event]]
 """Each layer's first application, and the event that brings it about."""
@@ -86,6 +88,8 @@ def mismatch_on(route: Route, error: MismatchError, program: Program) -> Mismatc
     # Each use of one wrong index fails alike.
     cause = (source.node, *error.details.values()) if kind in ("op-index", "op-indices") and source else node
     feed = next((each for each in program.all(Feed) if each.passage is step), None)
+    if feed and is_entry and _is_traced_loosely(feed, given, expected):
+        return None
     if feed and is_entry and feed.stream:
         kind = "unbatched" if kind == "one-sample" else kind
     elif feed and is_entry:
@@ -103,6 +107,15 @@ def mismatch_on(route: Route, error: MismatchError, program: Program) -> Mismatc
         link=expected.source if is_entry else None,
         cause=(step.layer, expected, given.row.sizes) if is_entry else cause,
     )
+
+
+def _is_traced_loosely(feed: Feed, given: Shape, expected: Shape) -> bool:
+    """Whether other middle sizes may pass. Once a method has run, Keras traces it with those that differ left open."""
+    program, call = feed.program, feed.call
+    if given.rank != expected.rank or differ(given.at(-1), expected.at(-1)):
+        return False
+    has_run = any(each.precedes(call) for each in program.calls_on(feed.model, call.method or ""))
+    return has_run and not any(each.is_a(*_FIXING_SIZES) for each in network_of(feed.model, program, call).all_layers)
 
 
 def _other_roots(route: Route, program: Program) -> Iterator[Event]:
