@@ -6,11 +6,12 @@ Summaries tell which script is at the other end. That one is then interpreted, s
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from tf_lint.core.test_files import is_test_file
+from tf_lint.index.observers import Observers
 from tf_lint.index.paths import ScriptPath
 from tf_lint.index.traffic import Transfer, shared_files, summary_of
 from tf_lint.index.usage import USAGES, Usage
@@ -87,15 +88,11 @@ class SavedFiles:
     def is_used(self, name: str) -> bool:
         return any(name in usage.names or name in usage.attributes for usage in self._usages(name))
 
-    def is_tested(self, name: str) -> bool:
-        paths = (path for path in self._project.mentioning(name) if is_test_file(path.name))
-        return any(
-            (usage := USAGES.of(path, self._project)) and name in usage.names | usage.attributes for path in paths
-        )
+    def is_tested(self, name: str, module: Path) -> bool:
+        return self._has_importer(module, name, lambda usage: name in usage.names | usage.attributes, is_test=True)
 
-    def is_handed_on(self, name: str) -> bool:
-        paths = (path for path in self._project.mentioning(name) if not is_test_file(path.name))
-        return any((usage := USAGES.of(path, self._project)) and name in usage.passed for path in paths)
+    def is_handed_on(self, name: str, module: Path) -> bool:
+        return self._has_importer(module, name, lambda usage: name in usage.passed, is_test=False)
 
     def subfolders(self, path: Text, asker: Program) -> list[str]:
         places = map(Path, self._spelled(path, asker.path).places if path.exact else ())
@@ -122,6 +119,13 @@ class SavedFiles:
 
     def loaded(self, load: Call, asker: Program) -> Network | None:
         return loaded_network(load, asker)
+
+    def _has_importer(self, module: Path, name: str, does: Callable[[Usage], bool], *, is_test: bool) -> bool:
+        """Whether a likely importer may do something with one of a module's names."""
+        if (census := self._project.census_around(module)) is None:
+            return True
+        observers = Observers(module, self._project, census, is_by_name=True)
+        return any(observers.may(path, does) for path in observers.holding(name) if is_test_file(path.name) == is_test)
 
     def _usages(self, word: str) -> Iterator[Usage]:
         return filter(None, (USAGES.of(path, self._project) for path in self._project.mentioning(word)))

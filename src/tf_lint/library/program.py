@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from tf_lint.library import table
@@ -88,11 +89,11 @@ class Index(Protocol):
     def is_used(self, name: str) -> bool:
         """Returns whether any file of the project has a variable or an attribute of that name."""
 
-    def is_tested(self, name: str) -> bool:
-        """Returns whether a test of the project has a variable or an attribute of that name."""
+    def is_tested(self, name: str, module: Path) -> bool:
+        """Returns whether a test that may import the module has a variable or an attribute of that name."""
 
-    def is_handed_on(self, name: str) -> bool:
-        """Returns whether any file but a test imports that name, and uses it other than by calling it."""
+    def is_handed_on(self, name: str, module: Path) -> bool:
+        """Returns whether any other importer of the module uses that name other than by calling it."""
 
     def subfolders(self, path: Text, asker: Program) -> list[str]:
         """Returns the names of the folders in a folder of the project. It is empty if that is not on disk."""

@@ -42,6 +42,8 @@ class Oracle:
         self._lookup = Lookup(snapshot, root, src)
         self.census = Census(snapshot, root, cache_dir)
         self._known: dict[Question, str | None] = {}
+        self.imports: dict[Path, tuple[list[Path], Answers]] = {}
+        """The modules that each module imports, with the answers that found them."""
 
     @staticmethod
     @lru_cache(maxsize=2)

@@ -81,6 +81,17 @@ class Project:
             known[module] = digest, summarize(tree)
         return known[module][1]
 
+    def imports_of(self, module: Path, find_imports: Callable[[], list[Path]]) -> list[Path]:
+        known = self._oracle.imports
+        if module not in known:
+            outer, self.answers = self.answers, {}
+            try:
+                known[module] = find_imports(), self.answers
+            finally:
+                self.answers = outer
+        self.answers.update(known[module][1])
+        return known[module][0]
+
     def source(self, path: Path) -> Source | None:
         """Returns a file unparsed, or None if it cannot be read. `answers` then covers it."""
         self.depend_on(path)

@@ -1,7 +1,8 @@
 """Which libraries and project modules a file imports, wherever in it the imports stand."""
 
 from collections.abc import Callable, Collection, Iterator
-from itertools import islice
+from functools import partial
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import TypeVar
 
@@ -37,6 +38,7 @@ def _libraries(tree: Tree) -> set[str]:
 class ImportGraph:
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
+        self._edges: dict[Path, list[Path]] = {}
 
     def libraries(self, tree: Tree) -> set[str]:
         """Returns the top-level names that a file imports absolutely."""
@@ -77,11 +79,20 @@ class ImportGraph:
 
     def reachable(self, tree: Tree) -> Iterator[Path]:
         """Yields the project's modules that a file imports, directly or not, nearest first."""
-        pending, seen = [(tree.source.path, imported_modules(tree))], {tree.source.path}
-        for importer, imported in pending:
-            for dotted, level in imported:
-                module = names.find_module(self._machine, dotted, level, importer)
-                if isinstance(module, ProjectModule) and module.path not in seen:
-                    seen.add(module.path)
-                    yield module.path
-                    pending.append((module.path, self._machine.loader.summary(module.path, imported_modules) or []))
+        pending, seen = [self._found(tree.source.path, imported_modules(tree))], {tree.source.path}
+        for modules in pending:
+            for module in filterfalse(seen.__contains__, modules):
+                seen.add(module)
+                yield module
+                pending.append(self._imported_by(module))
+
+    def _imported_by(self, module: Path) -> list[Path]:
+        if module not in self._edges:
+            loader = self._machine.loader
+            imported = loader.summary(module, imported_modules)
+            self._edges[module] = loader.imports_of(module, partial(self._found, module, imported)) if imported else []
+        return self._edges[module]
+
+    def _found(self, importer: Path, imported: list[tuple[str, int]]) -> list[Path]:
+        modules = (names.find_module(self._machine, dotted, level, importer) for dotted, level in imported)
+        return list(dict.fromkeys(each.path for each in modules if isinstance(each, ProjectModule)))

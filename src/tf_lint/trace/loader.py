@@ -28,5 +28,8 @@ class Loader(Protocol):
     def summary(self, module: Path, summarize: Callable[[Tree], S]) -> S | None:
         """Returns what a function makes of the tree that `load` would give. The tree itself is not held on to."""
 
+    def imports_of(self, module: Path, find_imports: Callable[[], list[Path]]) -> list[Path]:
+        """Returns the modules that a module imports. They are looked up once for all the files that reach it."""
+
     def settings_file(self, name: str, script: Path) -> Source | None:
         """Returns the project's small text file at a relative path, from the script's folder or the nearest above."""

@@ -33,7 +33,7 @@ def saving_of(cls: Class, program: Program) -> tuple[Truth, Call | None]:
         if file.is_reachable and any(_is_of(part, cls) for each in file.networks for part in _parts(each)):
             return Truth.YES, file.call
     savers = {file.program for file in files if _may_hold(file, cls)}
-    savers |= {each for each in programs if mentions(each, *_COPIERS)}
+    savers |= set(filter(_may_copy, programs))
     # A class that no saver is seen to make may still be in a model, but can be loaded only if Keras is told of it.
     is_out_of_sight = (savers or importers is None) and _is_offered(cls, program)
     return Truth.UNKNOWN if is_out_of_sight or any(_makes(each, cls) for each in savers) else Truth.NO, None
@@ -42,7 +42,7 @@ def saving_of(cls: Class, program: Program) -> tuple[Truth, Call | None]:
 def is_never_rebuilt(cls: Class, program: Program) -> bool:
     """Returns whether the project is seen to load its models, and only in ways that need no config of the class."""
     # A class with tests of its own is meant for users, who may load it as they please.
-    if program.index is None or _is_offered(cls, program) or program.index.is_tested(cls.name):
+    if program.index is None or _is_offered(cls, program) or program.index.is_tested(cls.name, cls.place.path):
         return False
     if any(map(program.index.is_used, _REBUILDERS)):
         return saving_of(cls, program)[0] is Truth.NO
@@ -52,6 +52,11 @@ def is_never_rebuilt(cls: Class, program: Program) -> bool:
 @remembered
 def _saving_importers(program: Program) -> Sequence[Program] | None:
     return program.index.importers(program, that_save=True) if program.index else []
+
+
+@remembered
+def _may_copy(program: Program) -> bool:
+    return mentions(program, *_COPIERS)
 
 
 def _is_offered(cls: Class, program: Program) -> bool:
@@ -66,7 +71,7 @@ def _is_offered(cls: Class, program: Program) -> bool:
 
     if cls.decorators or any(is_value(use) for use in tree.all(nodes.Name) if use.id == cls.name):
         return True
-    return program.index is not None and program.index.is_handed_on(cls.name)
+    return program.index is not None and program.index.is_handed_on(cls.name, cls.place.path)
 
 
 def _makes(program: Program, cls: Class) -> bool:

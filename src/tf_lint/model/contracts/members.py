@@ -141,6 +141,7 @@ def _history(made: Call | None) -> LibraryType | None:
     return library_type("keras.callbacks.History", made.flavor) if made and made.is_method(MODEL, "fit") else None
 
 
+@remembered
 def _runs_on_tensorflow(program: Program) -> bool:
     """Whether tensors are TensorFlow's. With Keras alone, they may be those of another backend."""
     return "tensorflow" in program.imports.libraries(program.tree) and not mentions(program, "torch", "jax")
