@@ -18,7 +18,7 @@ from tf_lint.model.guesses import is_version_guarded
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Event
-from tf_lint.trace.paths import is_handled, open_branches
+from tf_lint.trace.paths import is_handled, may_be_skipped, open_branches
 from tf_lint.trace.values import Value
 
 
@@ -68,7 +68,9 @@ class Breach(Fact):
         """Whether it can be reached from the linted file, every allowed version refuses it, and it is unexpected."""
         if not self.event.is_reachable or self.event.site is None or not self._is_refused_throughout(program):
             return False
-        is_expected = is_handled(self.event, *self.errors) or is_version_guarded(self.event)
+        is_expected = (
+            is_handled(self.event, *self.errors) or is_version_guarded(self.event) or may_be_skipped(self.event)
+        )
         return not is_expected and not self._is_subject_tested(program)
 
     @cached_property

@@ -80,6 +80,15 @@ class Function(Definition):
         return self.node.name.id if isinstance(self.node, nodes.FunctionDef) else "<lambda>"
 
     @property
+    def is_static(self) -> bool:
+        return self.is_decorated("builtins.staticmethod")
+
+    @property
+    def passed_parameters(self) -> list[nodes.Parameter]:
+        """Those of a method that its caller fills: all but `self`."""
+        return self.node.parameters[not self.is_static :]
+
+    @property
     def is_property(self) -> bool:
         return bool(self.decorators) and self.is_decorated("builtins.property", "functools.cached_property")
 

@@ -20,6 +20,7 @@ E = TypeVar("E", bound=Event)
 
 _VERSION_WORDS = re.compile(r"hasattr|version|TYPE_CHECKING", re.IGNORECASE)
 MISSING_NAME_ERRORS = ("ImportError", "ModuleNotFoundError", "AttributeError")
+_SKIPS = ("skip", "skipif", "skipIf", "skipUnless", "xfail", "expectedFailure")
 _EXPECTING_MANAGERS = re.compile(r"raises|suppress$", re.IGNORECASE)
 
 
@@ -61,6 +62,15 @@ def is_handled(event: Event, *errors: str, within: Place | None = None) -> bool:
     """
     managers = (place.node.manager for place in event.place.between(within) if isinstance(place, Managed))
     return any(handlers_around(event, *errors, within=within)) or any(_expects(each, errors) for each in managers)
+
+
+def may_be_skipped(event: Event) -> bool:
+    """Whether it is reached from a test that a decorator skips on some installs, or expects to fail."""
+    outers = (outer for step in event.route() for outer in step.frame.tree.ancestors(step.node))
+    marks = (
+        mark for each in outers if isinstance(each, nodes.FunctionDef | nodes.ClassDef) for mark in each.decorators
+    )
+    return any(last_name(mark.function if isinstance(mark, nodes.Call) else mark) in _SKIPS for mark in marks)
 
 
 def handlers_around(event: Event, *errors: str, within: Place | None = None) -> Iterator[nodes.Try]:

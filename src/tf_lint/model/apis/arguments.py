@@ -15,7 +15,7 @@ from tf_lint.model.apis.verdicts import exists, tf1_spelling
 from tf_lint.model.guesses import is_version_guarded
 from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Signature
-from tf_lint.trace.definitions import Class
+from tf_lint.trace.definitions import Class, function_of
 from tf_lint.trace.events import Argument, Call
 from tf_lint.trace.values import NONE, OneOf, Symbol
 
@@ -68,6 +68,8 @@ def callee_choices(call: Call, program: Program) -> list[Symbol]:
 def _callee(call: Call, program: Program) -> str | None:
     """Returns the spelling of the TensorFlow 2 or Keras 3 function, class or method that gets the arguments."""
     callee = call.callee
+    if function_of(callee):
+        return None
     if isinstance(callee, Symbol) and callee.root in table.ROOTS:
         is_current = not is_within(callee.name, "keras") or program.is_keras3(callee.flavor)
         return callee.path if is_current and exists(callee.path, True) else None

@@ -220,7 +220,7 @@ def _own_layer(call: Call, layer: Instance) -> Iterator[Breach]:
         and only_base(layer.cls)
         and {*function.decorator_names} <= TRANSPARENT_DECORATORS
     ):
-        signature = _without_context(Signature.of(function.node.parameters[1:]))
+        signature = _without_context(Signature.of(function.passed_parameters))
         for breach in _mismatches(call, f"{layer.cls.name}.call", signature, [_definition(function)]):
             # Early releases name the first argument themselves, whatever `call` names it.
             yield replace(breach, versions=VERSIONS, flavor=call.flavor) if breach.word == "inputs" else breach

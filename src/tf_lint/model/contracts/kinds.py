@@ -82,7 +82,9 @@ def _uncalled(program: Program) -> Iterator[Breach]:
             name = name or foreign_function_named(value, program)
             if not name or is_rebound(node, event := Event(node, place, 0)):
                 continue
-            if not (isinstance(parent, nodes.Attribute) and is_assigned(parent.name, program)):
+            if not any(
+                isinstance(each, nodes.Attribute) and is_assigned(each.name, program) for each in (parent, node)
+            ):
                 yield WrongKind("uncalled", event, word=name, subject=value, cause=name)
 
 

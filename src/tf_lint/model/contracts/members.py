@@ -50,6 +50,7 @@ _FIXED_METHODS = (
     IMAGE_DATA_GENERATOR,
 )
 _NUMPY_BEHAVIOUR = ("experimental_enable_numpy_behavior", "enable_numpy_behavior")
+_SETTERS = ("setattr", "patch", "object", "spy")
 _BARE_BASES = ("builtins.object", "abc.ABC")
 _PLAIN: dict[str, tuple[type, ...]] = {"list": (list, deque, type({}.keys())), "tuple": (tuple,), "set": (set,)}
 _REFLECTION = frozenset({"setattr", "__setattr__", "__dict__", "vars", "__getattr__", "__getattribute__", "__slots__"})
@@ -267,7 +268,7 @@ def is_assigned(name: str, program: Program) -> bool:
 
 @remembered
 def _assigned(tree: Tree) -> set[str]:
-    """Returns the attributes that the file sets on anything but `self`, by assignment or by `setattr`."""
+    """Returns the attributes that the file sets on anything but `self`, by assignment, `setattr` or a mock's `patch`."""
     targets = walk(*(target for each in tree.all(nodes.Assign) for target in each.targets))
     names = {
         each.name
@@ -276,5 +277,6 @@ def _assigned(tree: Tree) -> set[str]:
         and last_name(each.value) != "self"
         and not isinstance(tree.parent(each), nodes.Attribute | nodes.Subscript | nodes.Call)
     }
-    setters = (call for call in tree.all(nodes.Call) if last_name(call.function) == "setattr")
-    return names | {name for call in setters for each in call.arguments if (name := string_of(each.value))}
+    setters = (call for call in tree.all(nodes.Call) if last_name(call.function) in _SETTERS)
+    paths = (string_of(each.value) for call in setters for each in call.arguments)
+    return names | {path.rpartition(".")[2] for path in paths if path}

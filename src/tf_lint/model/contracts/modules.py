@@ -21,7 +21,8 @@ def names_of(module: Value | None, program: Program, seen: frozenset[Path] = fro
     if isinstance(module, Symbol):
         is_listed = module.root == "numpy" or (module.root in table.ROOTS and table.versions_with(module.path))
         return set(table.members(module.path) or contracts.members(module.path)) or None if is_listed else None
-    if not isinstance(module, ProjectModule):
+    # A folder without `__init__.py` gives way to an installed package of its name.
+    if not isinstance(module, ProjectModule) or module.path.suffix != ".py":
         return None
     if module.path in seen:
         return set()

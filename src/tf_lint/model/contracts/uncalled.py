@@ -39,6 +39,9 @@ def function_named(value: Value) -> str | None:
         return None
     if owner := numpy_class(value.base):
         return value.name if contracts.is_numpy_function(f"{owner}.{value.name}") else None
+    # `compile` stores its `loss` over a method of that name.
+    if value.name == "loss":
+        return None
     cls = value.base.type
     is_method = cls and is_of_known_class(value.base) and (entry := cls.entry(value.name)) and entry.signature
     return value.name if is_method else None

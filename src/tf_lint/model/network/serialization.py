@@ -166,10 +166,13 @@ class Serializable(Fact):
         return bool(calls) and all(call.is_method(LAYER, "set_weights") for call in calls)
 
     def _is_recorded_by_library(self, name: str) -> bool:
-        if not (self.extends_built_in and self.config.has_library_keys):
+        # Keras 3 records this for any layer that has one, though its first releases did not.
+        is_common = name == "activity_regularizer" and self.program.is_keras3(self.base.flavor)
+        if not ((self.extends_built_in or is_common) and self.config.has_library_keys):
             return False
         call = self.library_initializer
-        may_be_passed = not (call and call.is_whole) and table.versions_with_parameter(self.base.name, name)
+        is_hidden = self.extends_built_in and not (call and call.is_whole)
+        may_be_passed = is_hidden and table.versions_with_parameter(self.base.name, name)
         return bool(may_be_passed or (call and call.argument(name)))
 
 

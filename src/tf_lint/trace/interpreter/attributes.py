@@ -139,7 +139,7 @@ def _read_instance(machine: Machine, instance: Instance, name: str, node: nodes.
 
 
 def _bound(machine: Machine, member: Value, receiver: Value, cls: Class, node: nodes.Expression) -> Value:
-    if not isinstance(member, Function) or member.is_decorated("builtins.staticmethod"):
+    if not isinstance(member, Function) or member.is_static:
         return member
     if member.is_decorated("builtins.classmethod"):
         return Method(member, cls)

@@ -135,7 +135,7 @@ class Explorer:
     def _run(self, function: Function, instance: Instance | None, run: Run, parent: Place | None = None) -> Run:
         machine = self.machine
         receiver: Value | None = instance
-        if function.is_decorated("builtins.staticmethod"):
+        if function.is_static:
             receiver = None
         elif instance and function.is_decorated("builtins.classmethod"):
             receiver = instance.cls

@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 from tf_lint.core.undecided import Reason
+from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import last_name
+from tf_lint.syntax.tree import walk
 from tf_lint.trace.definitions import Class, Function, Method
 from tf_lint.trace.events import Call
 from tf_lint.trace.interpreter import attributes, records
@@ -24,7 +27,10 @@ def new_instance(machine: Machine, cls: Class, call: Call | None) -> Instance:
 
 
 def instantiate(machine: Machine, cls: Class, call: Call, actuals: Actuals) -> Value | None:
-    """Returns a new object, or None if its class does not accept the arguments."""
+    """Returns a new object, or None if its class does not accept the arguments or may give another's."""
+    if (maker := cls.method("__new__")) and _may_make_another(maker):
+        call.why_opaque = Reason.OPAQUE_CALL
+        return None
     if records.refuses(cls, call):
         call.why_opaque = Reason.REFUSED
         return None
@@ -41,6 +47,18 @@ def instantiate(machine: Machine, cls: Class, call: Call, actuals: Actuals) -> V
     if call.is_opaque:
         attributes.tamper(machine, instance)
     return None if call.is_refused else instance
+
+
+def _may_make_another(maker: Function) -> bool:
+    """Whether a `__new__` may return anything but what `super().__new__(cls)` gives."""
+    inner = list(walk(maker.node))
+    made = [each for each in inner if isinstance(each, nodes.Call) and last_name(each.function) == "__new__"]
+    classes = {last_name(each.arguments[0].value) for each in made if each.arguments}
+    returned = [each.value for each in inner if isinstance(each, nodes.Return)]
+    is_own = classes == {*maker.signature.positional[:1]}
+    return not is_own or not all(
+        each in made or isinstance(each, nodes.Name | nodes.Attribute | nodes.Subscript) for each in returned
+    )
 
 
 def call_instance(machine: Machine, instance: Instance, call: Call, actuals: Actuals) -> Value | None:
@@ -64,7 +82,8 @@ def call_through_framework(machine: Machine, instance: Instance, call: Call, act
         shape = Member(snapshot(actuals.positional[0]), framework.prepared_with) if actuals.positional else Unknown()
         invoke(machine, prepare, instance, Actuals([shape]), call)
         call.body = None
-    invoke(machine, forward, instance, _with_propagated(machine, forward, actuals), call)
+    receiver = None if forward.is_static else instance
+    invoke(machine, forward, receiver, _with_propagated(machine, forward, actuals), call)
     return None
 
 
@@ -76,9 +95,9 @@ def rehearse(machine: Machine, instance: Value) -> None:
         _rehearse_feed(machine, instance)
         return
     forward = instance.cls.method(machine.externals.framework.forward)
-    if forward is None or instance.call is None or machine.fuel.left <= 0 or len(forward.node.parameters) < 2:
+    if forward is None or instance.call is None or machine.fuel.left <= 0 or not forward.passed_parameters:
         return
-    given = Parameter(forward.node.parameters[1].name, forward)
+    given = Parameter(forward.passed_parameters[0].name, forward)
     with machine.aside(RunKind.REHEARSAL):
         call = Call(instance.call.node, machine.place, next(machine.clock), instance, [], True, True, instance)
         call.method = "__call__"
@@ -123,7 +142,7 @@ def _unprepared(machine: Machine, instance: Instance) -> Function | None:
 
 
 def _with_propagated(machine: Machine, forward: Function, actuals: Actuals) -> Actuals:
-    unset = (each.name for each in forward.node.parameters[len(actuals.positional) + 1 :])
+    unset = (each.name for each in forward.passed_parameters[len(actuals.positional) :])
     propagated: dict[str, Value] = {name: Unknown() for name in unset if name in machine.externals.framework.propagated}
     return replace(actuals, keywords=propagated | actuals.keywords)
 
