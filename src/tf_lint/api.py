@@ -168,7 +168,12 @@ from tf_lint.model.contracts.names import UndefinedName
 from tf_lint.model.contracts.uncalled import needs_no_arguments
 from tf_lint.model.contracts.values import RefusedValue
 from tf_lint.model.dataset.datasets import Dataset, dataset_of, whole_number
-from tf_lint.model.dataset.generators import is_endless_generator, is_generator, is_python_feed
+from tf_lint.model.dataset.generators import (
+    is_endless_generator,
+    is_generator,
+    is_python_feed,
+    shuffles_as_it_generates,
+)
 from tf_lint.model.dataset.pipelines import Pipeline, inputs_of, kind_of, may_be_step, performs, pipelines_of
 from tf_lint.model.dataset.purity import (
     calls_made_by,
@@ -211,7 +216,7 @@ from tf_lint.model.needs.readiness import NotReady
 from tf_lint.model.needs.slopes import MissingGradient
 from tf_lint.model.network.classes import constructions_of, is_abstract, own_stores, subclasses
 from tf_lint.model.network.constructions import callee_name, forward_pass, is_in_layer, makes_layer
-from tf_lint.model.network.model_calls import ModelCall, has_own_step, is_model_call, is_model_step
+from tf_lint.model.network.model_calls import ModelCall, has_own_step, is_model_call, is_model_step, is_scored
 from tf_lint.model.network.networks import Assembly, Network, Style, network_of
 from tf_lint.model.network.serialization import COMMON_KEYS, Serializable
 from tf_lint.model.network.state import Switch

@@ -11,6 +11,7 @@ from tf_lint.catalog.page import Message, Page, Preset, Translations
 from tf_lint.config.settings import Settings
 from tf_lint.core.harm import Harm
 from tf_lint.core.severity import Severity
+from tf_lint.core.test_files import is_test_code
 from tf_lint.core.undecided import Undecided
 from tf_lint.core.violations import Violation
 from tf_lint.fixes.builder import FixBuilder
@@ -29,6 +30,11 @@ class Context:
     others: Others
     wants_fixes: bool = True
     """False where the engine drops every fix, so that a costly one need not be built."""
+
+    @property
+    def is_test_code(self) -> bool:
+        path, root = self.program.path, self.settings.root
+        return is_test_code(path.relative_to(root).parts if path.is_relative_to(root) else [path.name])
 
     @property
     def is_porting(self) -> bool:

@@ -229,7 +229,7 @@ class Tensor:
 
     def needs_axes(self, *axes: Size) -> tuple[Size, ...]:
         """Returns its sizes, given that it must have a batch axis and these. Raises MismatchError."""
-        if self.shape.rank is None:
+        if self.shape.rank is None and self.shape.min_rank <= len(axes) + 1:
             return (self.shape.batch, *(self.shape.at(axis) for axis in range(-len(axes), 0)))
         if self.shape.rank != len(axes) + 1:
             raise MismatchError("rank", self.shape, Shape((BATCH, *axes)))

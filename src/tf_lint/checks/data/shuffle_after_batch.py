@@ -16,6 +16,7 @@ from tf_lint.api import (
     nodes,
     performs,
     rule,
+    shuffles_as_it_generates,
     span_of,
     walk,
 )
@@ -31,6 +32,8 @@ def check(step: Step, ctx: Context) -> Iterator[Violation]:
         return
     batches = [_batching(pipeline) for pipeline in step.before.pipelines]
     if not all(batches) or step.is_followed_by(*_REGROUP) or step.is_discarded or step.is_held_out:
+        return
+    if any(shuffles_as_it_generates(call, ctx.program) for call in step.before.calls):
         return
     if at := step.blame(*batches):
         fix = _swap(batches[0], step.call, ctx) if batches[0] and len(batches) == 1 and step.is_local else None

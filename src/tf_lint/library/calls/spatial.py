@@ -67,7 +67,7 @@ def convolution(layer: Arguments, x: Tensor) -> Tensor:
     needs_groups(layer, x, grid.channels)
     kernel = (*grid.per_axis("kernel_size"), share, filters)
     layer.has_weights(count(kernel, (layer.weight("use_bias"), filters)), grid.channels, kernel)
-    return Tensor(grid.shape(slide(layer, grid), filters), layer.projected)
+    return Tensor(_with_spare_axes(layer, x, grid.shape(slide(layer, grid), filters)), layer.projected)
 
 
 def needs_groups(layer: Arguments, x: Tensor, channels: Size) -> None:
@@ -213,7 +213,14 @@ def _margins(given: object, rank: int) -> list[Size]:
 
 def _may_have_more_batch_axes(layer: Arguments, x: Tensor) -> bool:
     """Whether it is one of Keras 2's convolutions, which take several batch axes, and is given spare axes."""
-    return (x.shape.rank or 0) > _spatial_rank(layer) + 2 and not layer.is_keras3
+    return x.shape.min_rank > _spatial_rank(layer) + 2 and not layer.is_keras3
+
+
+def _with_spare_axes(layer: Arguments, x: Tensor, shape: Shape) -> Shape:
+    """Returns a convolution's shape, with its rank left open where Keras 2 may be given several batch axes."""
+    return (
+        Shape(shape.sizes[1:], is_open=True, first=shape.sizes[0]) if x.shape.is_open and not layer.is_keras3 else shape
+    )
 
 
 def _may_be_keras1(layer: Arguments) -> bool:

@@ -2,8 +2,13 @@
 
 from tf_lint.library import augmentation
 from tf_lint.library.datasets import BATCH_CLASSES
+from tf_lint.library.program import Program
+from tf_lint.model.guesses import sounds_like_shuffling
 from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import walk
+from tf_lint.trace.definitions import function_of
+from tf_lint.trace.events import Call
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import Value
 
@@ -32,6 +37,15 @@ def is_endless_generator(value: Value | None) -> bool:
         return False
     returns = any(isinstance(node, nodes.Return) for node in walk(*function.node.body, skip=(nodes.FunctionDef,)))
     return not returns and not any(isinstance(node, nodes.Raise) for node in walk(loop))
+
+
+def shuffles_as_it_generates(step: Call, program: Program) -> bool:
+    """Whether it is a `from_generator` whose code shuffles, and so gives another order on each pass."""
+    runs = step.callbacks if step.method == "from_generator" else ()
+    calls = [*runs, *(call for run in runs if run.body for call in program.within(run.body, Call))]
+    functions = (function.node for call in calls if (function := function_of(call.callee)))
+    written = (each for each in walk(*functions) if isinstance(each, nodes.Call))
+    return any(sounds_like_shuffling(last_name(each.function)) for each in written)
 
 
 def is_generator(frame: Frame) -> bool:

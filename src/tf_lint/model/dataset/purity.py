@@ -175,5 +175,5 @@ def only_picks_fields(step: Call, program: Program) -> bool:
         # A branch that today's flags rule out may do real work.
         and not any(isinstance(each, nodes.If | nodes.IfExpression) for each in walk(*functions))
         and all(call.body or call.name in _REGROUPING or call.method in _DICT_METHODS for call in calls)
-        and all(each.operator in (":", "in", "not in") for each in operations)
+        and all(each.operator in (":", "f", "in", "not in") for each in operations)
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tf_lint.library.program import CallFact, Program
+from tf_lint.library.readiness import FITS
 from tf_lint.library.results import CALLBACK, DATASET, MODEL
 from tf_lint.model.origins import has_untyped_receiver
 from tf_lint.trace.events import Call
@@ -53,6 +54,11 @@ def is_model_call(call: Call, program: Program) -> bool:
         return True
     may_be_model = call.method in _OWN_METHODS + _SHARED_METHODS and has_untyped_receiver(call, program)
     return may_be_model and (_is_unmistakable(call) or any(map(_is_unmistakable, program.calls_on(call.receiver))))
+
+
+def is_scored(model: Value | None, program: Program) -> bool:
+    """Whether the program trains or evaluates the model. One that a test does neither with only stands in for one."""
+    return model is not None and bool(program.calls_on(model, *FITS, "evaluate", "test_on_batch"))
 
 
 def has_own_step(model: Value) -> bool:

@@ -13,6 +13,7 @@ from tf_lint.api import (
     Violation,
     has_own_step,
     is_of_one_kind,
+    is_scored,
     keras_root,
     labels_of,
     meeting_site,
@@ -27,6 +28,8 @@ from tf_lint.checks.training.loss_mismatch.uses import LossUse
 def check_output(use: LossUse, ctx: Context) -> Iterator[Violation]:
     site = meeting_site(use.call, use.output.source) if use.is_mismatched else None
     if site is None or (site is not use.call and use.is_inside_one_class):
+        return
+    if use.call.method == "compile" and ctx.is_test_code and not is_scored(use.call.receiver, ctx.program):
         return
     message = "op" if use.loss is None else "probabilities" if use.takes_logits else "default"
     yield Violation(

@@ -16,6 +16,7 @@ from tf_lint.api import (
     Violation,
     as_int,
     first_input,
+    is_scored,
     operation_name,
     rule,
     tensor_of,
@@ -40,7 +41,8 @@ def check_call(call: Call, ctx: Context) -> Iterator[Violation]:
     if name in PICKS:
         message = _wrong_pick(call, prediction)
     elif name in _SQUASHES:
-        message = "twice" if scores.is_probability and not is_only_ranked(call, ctx.program) else None
+        is_stand_in = ctx.is_test_code and not is_scored(prediction.call.receiver, ctx.program)
+        message = "twice" if scores.is_probability and not (is_stand_in or is_only_ranked(call, ctx.program)) else None
     elif name in _ROUNDINGS:
         message = "logits" if len(call.arguments) == bool(call.name) and _is_binary_logit(prediction) else None
     else:
