@@ -268,7 +268,7 @@ def is_assigned(name: str, program: Program) -> bool:
 
 @remembered
 def _assigned(tree: Tree) -> set[str]:
-    """Returns the attributes that the file sets on anything but `self`, by assignment, `setattr` or a mock's `patch`."""
+    """Returns the attributes that the file sets on anything but `self`, by assignment, `setattr` or a mock."""
     targets = walk(*(target for each in tree.all(nodes.Assign) for target in each.targets))
     names = {
         each.name
