@@ -44,11 +44,12 @@ test-editors: release $(DEV)/installed $(CODE_SERVER)/installed $(JUPYTERLAB)/in
 	PATH="$(CURDIR)/$(DEV)/bin:$$PATH:$(CURDIR)/$(JUPYTERLAB)/bin:$(CURDIR)/$(CODE_SERVER)/bin" \
 		$(DEV)/bin/python -m pytest tests/editors $(PYTEST_ARGS)
 
-# Runs every test that needs no TensorFlow, under Wine: about 45 minutes on two busy cores. A worker takes seconds to
-# start there, so most commands share one. scripts/wine/install.sh says what must be installed.
+# Runs every test that needs no TensorFlow, under Wine. A worker takes seconds to start there, so most commands share
+# one. scripts/wine/install.sh says what must be installed.
 SHARE_WORKER ?= 1
 test-windows: $(WINDOWS)/installed
-	TF_LINT_SHARE_WORKER=$(SHARE_WORKER) scripts/wine/python.sh $(WINDOWS) -m pytest -p no:cacheprovider $(PYTEST_ARGS)
+	TF_LINT_SHARE_WORKER=$(SHARE_WORKER) scripts/wine/python.sh $(WINDOWS) -m pytest -p no:cacheprovider \
+		--numprocesses 2 --dist loadfile $(PYTEST_ARGS)
 
 # The wheel is built from the sdist, so both are shown to be whole.
 release: $(BUILD)/installed
