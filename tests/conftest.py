@@ -42,4 +42,5 @@ def pytest_runtest_makereport(call):
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report():
     report = yield
-    return refuse_skip(skip_without_tensorflow(report, report.call.excinfo))
+    # `--last-failed` passes over a file with a report that has no call.
+    return refuse_skip(skip_without_tensorflow(report, report.call.excinfo)) if hasattr(report, "call") else report

@@ -61,7 +61,7 @@ for batch in data:
     print(model(batch).numpy().sum().round(4), [round(float(loss), 4) for loss in model.losses])
 {show}
 print([layer.name for layer in model.layers])
-print(round(float({blocks}optimizer().learning_rate), 4), {settings}LEARNING_RATE, {settings}BATCH_SIZE)
+print(round(float({blocks}optimizer().learning_rate.numpy()), 4), {settings}LEARNING_RATE, {settings}BATCH_SIZE)
 {rebuild}
 """
 
