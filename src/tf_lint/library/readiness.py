@@ -5,6 +5,7 @@ from tf_lint.library.registry import layer_names
 FITS = ("fit", "fit_generator", "train_on_batch")
 SCORES = ("evaluate", "test_on_batch")
 PREDICTS = ("predict", "predict_on_batch")
+ON_BATCH = ("train_on_batch", "test_on_batch", "predict_on_batch")
 BUILDS = (*FITS, *SCORES, *PREDICTS, "__call__", "call", "build", "build_from_config", "compute_output_shape")
 
 # These go through all of their data, and these arguments make them stop sooner.

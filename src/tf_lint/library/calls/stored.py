@@ -13,6 +13,7 @@ from tf_lint.library.registry import models, models_stream
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_shape, refusal
 from tf_lint.library.sizes import BATCH, Count, Size, as_int
 from tf_lint.library.tensor import ANY, Data, Tensor
+from tf_lint.trace.memo import remembered
 from tf_lint.trace.references import mentions
 from tf_lint.trace.text import is_same_path, text_of
 from tf_lint.trace.values import Const, Value, constant
@@ -54,6 +55,7 @@ def outline_at(path: Value | None, program: Program) -> Any:
     return json.loads(outline)
 
 
+@remembered
 def written_paths(program: Program) -> list[Value]:
     """Returns the paths that the program opens for writing."""
     opened = (

@@ -12,7 +12,7 @@ from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.ops import converts_arguments
 from tf_lint.library.preparation import SPLIT
 from tf_lint.library.program import Program
-from tf_lint.library.readiness import RUNS
+from tf_lint.library.readiness import ON_BATCH, RUNS
 from tf_lint.library.registry import EFFECTS, OPS
 from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
@@ -38,7 +38,7 @@ from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Const, Element, Instance, Member, Sequence, Symbol, Value, constant
 
 _CALLABLE = (LAYER, LOSS, METRIC)
-_RUNS = ("fit", "evaluate", "predict", "train_on_batch", "test_on_batch", "predict_on_batch")
+_RUNS = (*RUNS, *ON_BATCH)
 _CONVERTERS = ("keras.utils.img_to_array", "keras.utils.to_categorical", "keras.utils.pad_sequences")
 _BUILTINS = {
     f"builtins.{name}" for name in ("enumerate", "float", "int", "iter", "len", "list", "next", "range", "zip")
@@ -330,7 +330,7 @@ def _data_arguments(call: Call, program: Program) -> tuple[list[Argument], bool]
     if _is_run(call, *_RUNS):
         x = call.argument("x")
         is_stream = x is not None and (x.value.is_a(DATASET) or is_python_feed(x.value))
-        return list(filter(None, (x, None if is_stream else call.argument("y")))), "on_batch" in str(call.method)
+        return list(filter(None, (x, None if is_stream else call.argument("y")))), call.method in ON_BATCH
     if name == MODEL:
         return [each for each in (call.argument("outputs"),) if each and not each.value.is_a(LAYER)], True
     if name in _BUILTINS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.readiness import FITS
+from tf_lint.library.readiness import FITS, SCORES
 from tf_lint.library.results import CALLBACK, DATASET, MODEL
 from tf_lint.model.origins import has_untyped_receiver
 from tf_lint.trace.events import Call
@@ -58,7 +58,7 @@ def is_model_call(call: Call, program: Program) -> bool:
 
 def is_scored(model: Value | None, program: Program) -> bool:
     """Whether the program trains or evaluates the model. One that a test does neither with only stands in for one."""
-    return model is not None and bool(program.calls_on(model, *FITS, "evaluate", "test_on_batch"))
+    return model is not None and bool(program.calls_on(model, *FITS, *SCORES))
 
 
 def has_own_step(model: Value) -> bool:

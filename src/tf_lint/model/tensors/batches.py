@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.readiness import RUNS
+from tf_lint.library.readiness import ON_BATCH, RUNS
 from tf_lint.library.results import DATASET, MODEL
 from tf_lint.library.shapes import UNKNOWN, Shape, Source
 from tf_lint.library.sizes import BATCH
@@ -22,8 +22,6 @@ from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import NONE, Instance, Sequence, Value
-
-_ON_BATCH = ("train_on_batch", "test_on_batch", "predict_on_batch")
 
 
 def features_of(data: Value, program: Program) -> Tensor:
@@ -63,7 +61,7 @@ class Feed(CallFact):
 
     @classmethod
     def find(cls, program: Program) -> Iterator[Feed]:
-        for call in program.method_calls(*RUNS, *_ON_BATCH):
+        for call in program.method_calls(*RUNS, *ON_BATCH):
             model, site = call.receiver, call.site
             if not (model and site and call.is_reachable and model.is_a(MODEL)) or call.is_own or call.is_super:
                 continue

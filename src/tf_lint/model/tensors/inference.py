@@ -328,16 +328,19 @@ class Inference:
     def _data_step(self, event: Event) -> Step | None:
         if isinstance(event, Operation):
             return self._operation(event) if event.operator in OPERATORS else None
-        if isinstance(event, Call) and is_application(event.name or ""):
+        if not isinstance(event, Call):
+            return None
+        if is_application(event.name or ""):
             return Step.taken(
                 layer_name(event.result), event, event.node, (), lambda: need_image_size(Arguments(event, self))
             )
-        if not isinstance(event, Call) or not (name := effect_name(event, self) or stream_name(event)):
+        of_data = effect_name(event, self)
+        if not (name := of_data or stream_name(event)):
             return None
         arguments, subject = Arguments(event, self), event.receiver if event.name is None else None
         if arguments.is_refused:
             return None
-        if effect_name(event, self):
+        if of_data:
             effect, given = EFFECTS[name], self.data(subject) if subject else arguments.data(0)
         else:
             effect, given = STREAMS[name], self.element(subject) if subject else ANY
