@@ -42,7 +42,7 @@ METHOD_CALLBACKS = {
     (STRATEGY, "run"): _REPLICAS,
 }
 
-# For a receiver of unknown type: a strategy, an executor, a pool or a hyperparameter study.
+# For a receiver of unknown type: a strategy, an executor, a pool, a hyperparameter study or a frame.
 UNTYPED_METHOD_CALLBACKS = {
     "run": _REPLICAS,
     "experimental_run_v2": _REPLICAS,
@@ -51,6 +51,7 @@ UNTYPED_METHOD_CALLBACKS = {
     "map": _MAP,
     "starmap": (Callback("func", 0),),
     "optimize": (Callback("func", 0),),
+    "pipe": (Callback("func", 0, is_pipe=True),),
 }
 
 

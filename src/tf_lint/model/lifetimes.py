@@ -6,7 +6,7 @@ from tf_lint.model.objects import escapes
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event, Store
 from tf_lint.trace.lineage import leaves
-from tf_lint.trace.places import Loop
+from tf_lint.trace.places import Frame, Loop
 from tf_lint.trace.references import hands_on_method
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import Instance, Symbol, Value
@@ -36,7 +36,9 @@ def is_later(event: Event, at: Event | None, made: Event | None) -> bool:
         return False
     loops = (loop for loop in at.place.around(Loop) if loop.is_repeated and not made.place.is_within(loop))
     is_again = event is not at and any(map(event.place.is_within, loops))
-    return event.run is at.run and not event.precedes(at) and not is_again
+    if event.run is not at.run or event.precedes(at) or is_again:
+        return False
+    return not any(frame.is_deferred and not event.place.is_within(frame) for frame in at.place.around(Frame))
 
 
 def holders(value: Value, program: Program, at: Event | None) -> list[Event]:

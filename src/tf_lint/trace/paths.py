@@ -117,7 +117,7 @@ def _asks_for_attribute(node: nodes.Node, tree: Tree) -> bool:
 
 
 def is_asserted_to_raise(at: Spanned, tree: Tree) -> bool:
-    """Whether the code is under or in `pytest.raises(...)` or the like, or in a local definition used only there."""
+    """Whether the code is under or in `pytest.raises(...)` or the like, or in a definition used only there."""
     assertions = [each for each in tree.all(nodes.Call) if "raises" in last_name(each.function).lower()]
     withs = (tree.parent(item) for item in map(tree.parent, assertions) if isinstance(item, nodes.WithItem))
     blocks = [*assertions, *filter(None, withs)]
@@ -127,7 +127,8 @@ def is_asserted_to_raise(at: Spanned, tree: Tree) -> bool:
 
     definitions: list[nodes.FunctionDef | nodes.ClassDef] = [*tree.all(nodes.FunctionDef), *tree.all(nodes.ClassDef)]
     for outer in definitions if blocks else ():
-        if outer.start <= at.start < outer.end and (scope := tree.enclosing(outer, nodes.FunctionDef)):
+        if outer.start <= at.start < outer.end:
+            scope = tree.enclosing(outer, nodes.FunctionDef) or tree.module
             uses = [each for each in uses_of(outer.name.id, scope) if not outer.start <= each.start < outer.end]
             if uses and all(map(is_inside, uses)):
                 return True

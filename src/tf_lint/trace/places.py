@@ -120,6 +120,15 @@ class Frame(Place):
         return self.function.name if self.function else None
 
     @property
+    def is_deferred(self) -> bool:
+        """Whether it is a generator or a coroutine that is put in a variable, and so runs at some later time."""
+        node = self.function.node if self.function else None
+        if self.call is None or not isinstance(node, nodes.FunctionDef):
+            return False
+        is_lazy = node.is_generator or self.tree.source.code.startswith("async", node.start)
+        return is_lazy and isinstance(self.call.frame.tree.parent(self.call.node), nodes.Assign)
+
+    @property
     def inputs(self) -> list[Value]:
         """The function's arguments in order, without `self`."""
         return list(self.arguments.values())[self.receiver is not None :]

@@ -2,6 +2,7 @@
 
 from tf_lint.library.program import Program
 from tf_lint.syntax import nodes
+from tf_lint.syntax.tree import uses_of
 from tf_lint.trace.events import Call, Operation, Store
 from tf_lint.trace.lineage import leaves, lineage, operands
 from tf_lint.trace.memo import remembered
@@ -31,7 +32,7 @@ def written_values(program: Program) -> set[int]:
 def otherwise_written(program: Program) -> set[int]:
     """Returns the ids of the values that `del` changes, or an operator, as a function's `x /= 2` does its caller's."""
     updates = (each for each in program.events(Operation) if isinstance(each.node, nodes.AugmentedAssign))
-    targets = [each.operands[0] for each in updates if _is_shared(each.operands[0], each)]
+    targets = [each.operands[0] for each in updates if _is_shared(each.operands[0], each) or _has_alias(each)]
     deleted = (target for each in program.tree.all(nodes.Delete) for target in each.targets)
     bases = (target.value for target in deleted if isinstance(target, nodes.Subscript))
     targets += [reading.value for base in bases for reading in program.readings(base)]
@@ -48,6 +49,15 @@ def _is_shared(value: Value, update: Operation) -> bool:
     listed = (item for loop in update.place.around(Loop) for item in leaves(loop.iterable or NONE))
     # What the function hands back takes the place of the old array.
     return isinstance(value, Element) or value in listed or (is_argument and update.frame.returned is None)
+
+
+def _has_alias(update: Operation) -> bool:
+    """Whether the variable was given another's array, as by `z = x`, and that other is read afterwards."""
+    tree, target = update.frame.tree, update.node.target if isinstance(update.node, nodes.AugmentedAssign) else None
+    bindings = tree.scopes.bindings_of(target) if isinstance(target, nodes.Name) else []
+    scope = tree.enclosing(update.node, nodes.FunctionDef) or tree.module
+    others = (each.value.id for each in bindings if isinstance(each.value, nodes.Name))
+    return any(use.start > update.node.end for name in others for use in uses_of(name, scope))
 
 
 def _viewed(value: Value) -> list[Value]:

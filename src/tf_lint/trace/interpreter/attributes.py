@@ -114,7 +114,8 @@ def _is_converted(target: Value, name: str) -> bool:
     if not isinstance(target, Instance):
         return name in ("columns", "index")
     held = target.cls.find(name)
-    return isinstance(held, Instance) and held.cls.find("__set__") is not None
+    is_descriptor = isinstance(held, Instance) and held.cls.find("__set__") is not None
+    return is_descriptor or target.cls.method("__setattr__") is not None
 
 
 def tamper(machine: Machine, base: Value) -> None:
@@ -197,6 +198,6 @@ def _bound(machine: Machine, member: Value, receiver: Value, cls: Class, node: n
 
 
 def run_implied(machine: Machine, method: Method, node: nodes.Expression, *arguments: Value) -> Value | None:
-    """Returns the result of a property, `__getitem__` or `__enter__`. No rule is told of this unwritten call."""
+    """Returns the result of a property, an operator or the like. No rule is told of this unwritten call."""
     call = Call(nodes.Call(node.start, node.end, node, []), machine.place, next(machine.clock), method, [])
     return invoke(machine, method.function, method.receiver, Actuals(list(arguments)), call)

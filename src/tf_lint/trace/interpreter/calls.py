@@ -15,7 +15,7 @@ from tf_lint.trace.interpreter.machine import Machine, evaluates
 from tf_lint.trace.interpreter.settings.holders import pydantic_object
 from tf_lint.trace.interpreter.settings.reading import settings_from, supplied_to
 from tf_lint.trace.interpreter.state import content, snapshot
-from tf_lint.trace.joins import join
+from tf_lint.trace.joins import can_vary, join
 from tf_lint.trace.places import Branch
 from tf_lint.trace.values import (
     Carried,
@@ -32,6 +32,7 @@ from tf_lint.trace.values import (
     Value,
 )
 
+_UNBOUND_CHANGES = ("builtins.dict.update", "builtins.list.")
 _THREADS = ("threading.Thread", "multiprocessing.Process")
 
 
@@ -98,6 +99,8 @@ def perform(machine: Machine, call: Call, actuals: Actuals) -> Value:
             containers.release(machine, value)
         for value in filter(None, (call.receiver, *call.values)):
             attributes.unsettle(machine, value)
+    if call.body is None:
+        _hand_over(machine, call, actuals)
     machine.library_calls += call.receiver is not None and call.receiver.type is not None
     if result.type and result.origin is call:
         machine.repetitions += externals.is_building_block(result)
@@ -109,6 +112,19 @@ def perform(machine: Machine, call: Call, actuals: Actuals) -> Value:
         objects.rehearse(machine, instance)
     objects.rehearse_step(machine, call)
     return result
+
+
+def _hand_over(machine: Machine, call: Call, actuals: Actuals) -> None:
+    """Forgets what a library may change by running a function or a container's method that it is given."""
+    for value in (*actuals.positional, *actuals.keywords.values()):
+        if type(value) is Member and type(value.base) is Container and value.name not in (*containers.READERS, "get"):
+            containers.release(machine, value.base)
+        elif type(value) is Container and (call.name or "").startswith(_UNBOUND_CHANGES):
+            containers.release(machine, value)
+        elif (function := function_of(value)) and isinstance(function.node, nodes.FunctionDef) and not call.callbacks:
+            for name in function.node.globals:
+                if can_vary(function.scope.module.cells.get(name)):
+                    names.blur_name(machine, function.scope.module, name)
 
 
 def _dispatch(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
@@ -225,7 +241,9 @@ def _call_back(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
             callee = names.read(machine, machine.active.scope.module, callback.default)
         if callback.is_pipe:
             if callee and call.receiver and function_of(callee):
-                return _call_implicitly(machine, callee, Actuals([call.receiver]), call)
+                rest = {name: each for name, each in actuals.keywords.items() if name != callback.parameter}
+                given = replace(actuals, positional=[call.receiver, *actuals.positional[1:]], keywords=rest)
+                return _call_implicitly(machine, callee, given, call)
             continue
         if callee is None or not any(_may_be_project_code(machine, each) for each in callee.options):
             continue

@@ -30,7 +30,7 @@ from tf_lint.trace.values import (
     Value,
 )
 
-_READERS = frozenset({"count", "index", "issubset", "union", "intersection", "difference"})
+READERS = frozenset({"count", "index", "issubset", "union", "intersection", "difference"})
 
 
 def collection(machine: Machine, kind: Literal["tuple", "list", "set"], items: list[Value], is_exact: bool) -> Value:
@@ -202,7 +202,9 @@ def _sequence_item(machine: Machine, sequence: Sequence, index: Value) -> Value 
 def store_item(machine: Machine, base: Value, index: Value, value: Value, node: nodes.Node) -> None:
     machine.emit(Store(node, machine.place, next(machine.clock), base, None, snapshot(value)))
     held = content(base)
-    if isinstance(base, Container) and isinstance(held, Mapping):
+    if isinstance(base, Instance) and (setter := base.cls.method("__setitem__")) and isinstance(node, nodes.Expression):
+        run_implied(machine, Method(setter, base), node, index, value)
+    elif isinstance(base, Container) and isinstance(held, Mapping):
         if not isinstance(index, Const):
             # The value may take the place of any entry.
             held = Mapping({key: join([each, value]) for key, each in held.entries.items()}, False, held.merged)
@@ -221,7 +223,7 @@ def store_item(machine: Machine, base: Value, index: Value, value: Value, node: 
 
 def call_method(machine: Machine, container: Container, call: Call, actuals: Actuals) -> Value | None:
     held = content(container)
-    if call.method in _READERS:
+    if call.method in READERS:
         return None
     if call.method == "lock":
         return container

@@ -1,14 +1,21 @@
 """Literals and operators."""
 
 from tf_lint.syntax import nodes
+from tf_lint.trace.definitions import Method
 from tf_lint.trace.events import Operation
 from tf_lint.trace.interpreter import containers, folding, names
+from tf_lint.trace.interpreter.attributes import run_implied
 from tf_lint.trace.interpreter.branches import branch
 from tf_lint.trace.interpreter.iteration import any_element
 from tf_lint.trace.interpreter.machine import Machine, evaluates
 from tf_lint.trace.interpreter.state import content, snapshot
 from tf_lint.trace.joins import join
-from tf_lint.trace.values import NONE, Computed, Const, Element, Mapping, Sequence, Unknown, Value
+from tf_lint.trace.values import NONE, Computed, Const, Element, Instance, Mapping, Sequence, Unknown, Value
+
+_OPERATOR_METHODS = {
+    "+": "add", "-": "sub", "*": "mul", "/": "truediv", "@": "matmul", "<<": "lshift", ">>": "rshift", "&": "and",
+    "|": "or",
+}  # fmt: skip
 
 
 def computed(machine: Machine, node: nodes.Node, operator: str, *operands: Value) -> Computed:
@@ -54,6 +61,9 @@ def _binary(machine: Machine, node: nodes.BinaryOp) -> Value:
 
 
 def combine(machine: Machine, node: nodes.Node, operator: str, left: Value, right: Value) -> Value:
+    own = left.cls.method(f"__{_OPERATOR_METHODS.get(operator)}__") if isinstance(left, Instance) else None
+    if own and isinstance(node, nodes.Expression) and (result := run_implied(machine, Method(own, left), node, right)):
+        return result
     first, second = content(left), content(right)
     folded = folding.binary(operator, first, second)
     if isinstance(folded, Sequence):

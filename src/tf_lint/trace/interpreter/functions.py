@@ -1,5 +1,6 @@
 """Defining project functions and classes, and running a function's body."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from tf_lint.core.undecided import Reason
@@ -143,13 +144,21 @@ def invoke(machine: Machine, function: Function, receiver: Value | None, actuals
         return None
     call.body = Frame(machine.place, caller.run, function.tree, function, call, receiver)
     arguments = _arguments(machine, function, binding, actuals.has_hidden_positionals, has_hidden_keywords)
-    with reach.spending(machine, function, terms):
+    with reach.spending(machine, function, terms), _at_its_time(machine, call.body, function.scope.module):
         result = run_body(machine, call.body, function, arguments, terms.depth)
     if result and receiver is None and function.is_cached:
         key = f"<{function.name}{[each if type(each) is Const else id(each) for each in call.values]}>"
         result = function.scope.cells.get(key) or result
         machine.state.write(function.scope.cells, key, result)
     return None if is_wrapped else result
+
+
+def _at_its_time(machine: Machine, frame: Frame, module: Scope) -> AbstractContextManager[None]:
+    """Returns a context in which a deferred function is unsure of the globals that the script goes on to rebind."""
+    if not (frame.call and frame.is_local and frame.call.is_local and frame.is_deferred):
+        return nullcontext()
+    rebound, now = frame.tree.scopes.rebound_globals, frame.call.route()[-1].node.end
+    return names.blurring(machine, module, [name for name, binders in rebound.items() if binders[-1].at.start > now])
 
 
 def run_body(

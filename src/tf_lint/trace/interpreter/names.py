@@ -2,7 +2,8 @@
 
 import builtins
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from tf_lint.trace.definitions import Scope
 from tf_lint.trace.events import Store
 from tf_lint.trace.interpreter.declarations import layout_of
 from tf_lint.trace.interpreter.machine import Machine, evaluates, executes
+from tf_lint.trace.interpreter.search_path import has_rival
 from tf_lint.trace.interpreter.state import Deferred, content, resolved, snapshot
 from tf_lint.trace.joins import join, without_flavor
 from tf_lint.trace.places import Frame, Run, RunKind
@@ -112,6 +114,8 @@ def find_module(machine: Machine, dotted: str, level: int, importer: Path) -> Va
         path = None if _is_library(machine, root) else machine.loader.find_top_level(root, importer)
         if path is None:
             return machine.symbol(dotted)
+        if importer == machine.tree.source.path and has_rival(path, root, machine.tree, machine.loader):
+            return None
     for part in parts:
         path = path and machine.loader.find_submodule(path, part)
     return ProjectModule(path) if path else None
@@ -238,3 +242,16 @@ def blur_name(machine: Machine, scope: Scope, name: str) -> None:
     """Says that code elsewhere may have rebound the name."""
     if value := scope.cells.get(name):
         machine.state.write(scope.cells, name, Deferred(lambda: join([resolved(value) or Unknown(), Unknown()])))
+
+
+@contextmanager
+def blurring(machine: Machine, scope: Scope, names: Iterable[str]) -> Iterator[None]:
+    """Does as `blur_name` for a while. What is assigned meanwhile stays."""
+    before = {name: scope.cells[name] for name in names if name in scope.cells}
+    for name in before:
+        blur_name(machine, scope, name)
+    during = {name: scope.cells[name] for name in before}
+    yield
+    for name, value in before.items():
+        if scope.cells.get(name) is during[name]:
+            machine.state.write(scope.cells, name, value)

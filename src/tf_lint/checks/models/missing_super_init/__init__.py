@@ -12,6 +12,7 @@ from tf_lint.api import (
     Context,
     Fix,
     Frame,
+    Function,
     Violation,
     is_abstract,
     is_docstring,
@@ -35,7 +36,7 @@ def check(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     # A metric that keeps only plain attributes can be used by hand.
     if cls.derives_from(METRIC) and {"add_variable", "add_weight"}.isdisjoint(map(last_name, walk(node))):
         return
-    if cls.has_unknown_base or initializer.decorators or is_abstract(cls):
+    if cls.has_unknown_base or initializer.decorators or is_abstract(cls) or _may_be_rewritten(cls):
         return
     # A subclass with another base may go straight to Keras's constructor.
     if any(len(each.bases) > 1 for each in subclasses(cls, ctx.program)):
@@ -46,6 +47,16 @@ def check(defined: ClassDefined, ctx: Context) -> Iterator[Violation]:
     frame = ctx.program.method_frame(cls, "__init__")
     if frame and not any(_may_initialize(call, frame) for call in ctx.program.within(frame, Call)):
         yield Violation(node.name, details={"name": cls.name}, fix=_call_parent(cls, node, ctx))
+
+
+def _may_be_rewritten(cls: Class) -> bool:
+    """Returns whether a decorator of the project's handles the class's `__init__`."""
+    return any(
+        last_name(node) == "__init__"
+        for each in cls.decorators
+        if isinstance(each, Function)
+        for node in walk(each.node)
+    )
 
 
 def _calls_an_initializer(function: nodes.Node, ctx: Context) -> bool:

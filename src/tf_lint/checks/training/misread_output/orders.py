@@ -1,6 +1,6 @@
 """Predictions on data that comes in a new order each time, beside anything that was read apart from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tf_lint.api import (
     IMAGE_DATA_GENERATOR,
@@ -23,9 +23,11 @@ from tf_lint.api import (
     lineage,
     mentions,
     operands,
+    operation_name,
 )
 
 _PAIRINGS = ("builtins.zip", "pandas.DataFrame")
+_STATISTICS = ("len", "max", "mean", "median", "min", "std", "sum")
 _IN_FILE_ORDER = ("classes", "file_paths", "filenames", "filepaths", "labels")
 
 
@@ -69,13 +71,20 @@ def _arrays(call: Call) -> list[Value]:
 
 
 def _is_paired(predict: Call, data: Value, meeting: Event, arrays: list[Value]) -> bool:
-    sources = [list(lineage(each)) for each in arrays]
+    sources = [list(lineage(each, sources=_ordered_sources)) for each in arrays]
     apart = [each for each in sources if predict.result not in each and not isinstance(each[0], Const)]
     if not any(predict.result in each for each in sources):
         return False
     if isinstance(meeting, Call) and is_scorer(meeting):
         return bool(apart)
     return any(_is_read_from(each, data) for values in apart for each in values)
+
+
+def _ordered_sources(value: Value) -> Iterable[Value]:
+    """A statistic of a whole array is the same in any order."""
+    call = value.origin
+    is_whole = call and len(call.arguments) == (call.name is not None)
+    return () if is_whole and operation_name(call) in _STATISTICS else operands(value)
 
 
 def _is_read_from(value: Value, data: Value) -> bool:
