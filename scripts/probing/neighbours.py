@@ -12,12 +12,12 @@ from probing.untabled import members_of
 
 _STANDARD = "argparse collections configparser copy csv datetime functools glob itertools json logging math os os.path"
 _STANDARD += " pathlib pickle random re shutil statistics string tempfile time tomllib"
-_SCIPY = "integrate io.wavfile ndimage signal special"
+_SCIPY = "integrate io.wavfile ndimage signal special stats"
 _WITH_CLASSES = "cluster compose decomposition ensemble feature_extraction.text impute linear_model manifold neighbors"
-_WITH_CLASSES += " pipeline preprocessing"
+_WITH_CLASSES += " naive_bayes pipeline preprocessing svm tree"
 _SKLEARN = f"{_WITH_CLASSES} datasets metrics model_selection utils"
 _MODULES = [
-    *f"{_STANDARD} PIL.Image PIL.ImageDraw PIL.ImageOps absl.app absl.flags pandas yaml".split(),
+    *f"{_STANDARD} PIL.Image PIL.ImageDraw PIL.ImageOps absl.app absl.flags joblib pandas yaml".split(),
     *(f"scipy.{name}" for name in _SCIPY.split()),
     *(f"sklearn.{name}" for name in f"{_SKLEARN} utils.class_weight".split()),
 ]
@@ -34,6 +34,8 @@ _ESTIMATING = ("fit", "get_feature", "inverse", "partial_fit", "predict", "score
 _CONTAINING = ("__call__", "__getitem__", "__iter__", "__len__")
 _SPLITTERS = ("KFold", "ShuffleSplit", "StratifiedKFold", "StratifiedShuffleSplit", "TimeSeriesSplit")
 _BUILTINS = ("abs", "all", "any", "enumerate", "isinstance", "len", "open", "reversed", "round", "sorted", "sum")
+_OPENCV = "Canny GaussianBlur addWeighted circle cvtColor equalizeHist flip imdecode imread imwrite line medianBlur"
+_OPENCV += " putText rectangle resize threshold warpAffine"
 # These declare no single signature, and are safe to call with nothing.
 _OVERLOADED = ("filter", "iter", "map", "max", "min", "next", "range")
 # An object may be of one of these subclasses.
@@ -47,6 +49,8 @@ _FORMER_KEYWORDS = {"pandas.DataFrame.to_csv": ["line_terminator"], "pandas.Seri
 
 def probe_neighbours():
     """Returns the members of each module and main class, and the signatures of their functions."""
+    import cv2  # The oldest install has none of these libraries.
+
     records = {f"builtins.{name}": _record(name, getattr(builtins, name)) for name in _BUILTINS}
     overloaded = {f"builtins.{name}": getattr(builtins, name) for name in _OVERLOADED}
     records |= {name: _needing_an_argument(function) for name, function in overloaded.items()}
@@ -56,6 +60,7 @@ def probe_neighbours():
         for name in records[path]["members"]:
             if inspect.isroutine(function := vars(module).get(name)):
                 records[f"{path}.{name}"] = _record(name, function)
+    records |= {f"cv2.{name}": _documented(getattr(cv2, name)) for name in _OPENCV.split()}
     for path in (*_CLASSES, *_estimators()):
         records |= _class_records(path, pkgutil.resolve_name(path))
     inert = (each for each in _estimators() if not any(map(dir(pkgutil.resolve_name(each)).__contains__, _CONTAINING)))
@@ -107,3 +112,13 @@ def _needing_an_argument(function):
         signature = {"positional": ["value"], "required": ["value"], "has_varargs": True}
         return {"signature": signature, "arity": True}
     return {}
+
+
+def _documented(function):
+    """OpenCV starts a docstring with a line such as `resize(src, dsize[, dst[, fx]]) -> dst` for each overload."""
+    forms = re.findall(rf"^{function.__name__}\(([\w, ]*)(.*)\) ->", function.__doc__, re.MULTILINE)
+    required, optional = (re.findall(r"\w+", part) for part in min(forms, key=lambda form: form[0].count(",")))
+    return {
+        "signature": {"positional": [*required, *optional], "required": required, "has_varargs": True},
+        "arity": True,
+    }

@@ -84,17 +84,19 @@ OBJECTS = [
     (keras.Sequential([keras.Input((4,)), keras.layers.ReLU()]), Sort.LAYER),
     (keras.losses.MeanSquaredError(), Sort.LAYER),
     (keras.callbacks.History(), Sort.TOOL),
-    *_sorted({}, {"a": 1, "b": 2}, Path(TEXT_FILE), tf.data.Dataset.range(2)),
+    *_sorted({}, {"a": 1, "b": 2}, Path(TEXT_FILE), tf.data.Dataset.range(2), tf.data.Dataset.range(2).batch(1)),
     (Fresh(lambda: io.StringIO("1 2")), Sort.FILE),
     (Fresh(lambda: io.BytesIO(b"1 2")), Sort.FILE),
     (Fresh(lambda: zip([0, 1], [1, 0], strict=True)), Sort.ITERATOR),
     (Fresh(lambda: iter([0, 1])), Sort.ITERATOR),
+    (Fresh(lambda: iter(["1", "2"])), Sort.ITERATOR),
 ]
 NUMBERS = _sorted(True, False, 1, 2, 0, -1, 4, 0.5, 2.0, 1.0, 0.0, -0.3, 1.5)
 SCALARS = _sorted(np.int32(1), np.float32(1), *map(tf.constant, (1, 0.5, 2.0)), tf.constant(2, "int64"))
 WORDS = _sorted(NONSENSE, "2", "float32", "int32", "", TEXT_FILE)
 COLLECTIONS = [
     *_sorted([], (), {1}, ["a", "b"], [[0, 1], [1, 0]], [{"a": 1}], np.ones(1, "int32"), tf.constant([0.5])),
+    *_sorted(np.array(["1", "2"])),
     *in_every_holder([0, 1, 1, 0]),
     *in_every_holder([0.1, 0.2, 0.3, 0.4]),
     *_sorted(np.eye(4, dtype="float32"), tf.eye(4), np.eye(4, dtype="int32"), tf.eye(4, dtype="bool")),

@@ -150,7 +150,8 @@ def _binding(name, function, signature, words):
     if filled is None:
         return {}
     unknown = filled(**{NONSENSE: None})
-    tried = sorted(words - _declared(signature or {}))
+    documented = re.findall(r"^\s*([a-z]\w*) : ", function.__doc__ or "", re.MULTILINE)
+    tried = sorted(words.union(documented) - _declared(signature or {}))
     taken = [word for word in tried if unknown.replace(NONSENSE, word) not in filled(**{word: None, NONSENSE: None})]
     return {"keywords": taken} | ({"arity": True} if signature and _enforces_arity(function, signature) else {})
 

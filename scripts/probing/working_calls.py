@@ -91,6 +91,7 @@ def _each(owner, names, *calls):
 
 _PICTURE = f"{IMAGE_FOLDER}/a/0.png"
 _JSON, _PICKLE = Fresh(lambda: io.StringIO("1")), Fresh(lambda: io.BytesIO(pickle.dumps(1)))
+_COLOURS = np.zeros((4, 4, 3), "uint8")
 _LISTS = [_call([_FLOATS, _FLOATS]), _call([_IDS, _IDS])]
 _SIZES = [_call(), _call(4), _call(4, 1), _call(4, 1, 1), _call(4, 1, 1, 1)]
 # What cannot be found by trying, or must not be.
@@ -129,6 +130,10 @@ _WRITTEN = {
     "numpy.arange": [_call(2), _call(0, 2), _call(0, 2, 1)],
     **{f"{root}.where": [_call(_IDS > 0), _call(_IDS > 0, 1, 0)] for root in ("keras.ops", "numpy")},
     "numpy.loadtxt": [_call(TEXT_FILE)],
+    **_each("numpy", "equal not_equal", _call(_IDS, _IDS), _call("a", "b")),
+    "numpy.frombuffer": [_call(b"12345678")],
+    "numpy.full": [_call(2, 0.5), _call((2, 2), 1)],
+    "os.getenv": [_call("a")],
     **_each("numpy.random", "rand randn", *_SIZES),
     **_each("numpy.ndarray", "all any argmax argmin argsort cumsum max mean min prod std sum var", _call(), _call(0)),
     **_each("numpy.ndarray", "copy flatten ravel round sort tolist", _call()),
@@ -152,7 +157,10 @@ _NEIGHBOURS = {
     "keras.utils.load_img": [_call(_PICTURE)],
     "PIL.Image.open": [_call(_PICTURE)],
     "PIL.Image.fromarray": [_call(np.zeros((2, 2), "uint8"))],
+    "cv2.cvtColor": [_call(_COLOURS, 4)],
+    "cv2.resize": [_call(_COLOURS, (2, 2))],
     "pandas.read_csv": [_call(TEXT_FILE)],
+    "sklearn.utils.resample": [_call(_FLOATS, _IDS), _call(_FLOATS)],
     "sklearn.model_selection.train_test_split": [_call(_FLOATS, _IDS), _call(_FLOATS, _IDS, _IDS)],
     "sklearn.utils.shuffle": [_call(_FLOATS, _IDS), _call(_FLOATS)],
 }

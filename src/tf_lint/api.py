@@ -229,6 +229,7 @@ from tf_lint.model.origins import has_untyped_receiver, is_foreign, is_from_unkn
 from tf_lint.model.style.docstrings import Docstring, decorator_words, docstring_of
 from tf_lint.model.style.names import is_public, module_name, snake_case
 from tf_lint.model.style.objectives import CustomObjective
+from tf_lint.model.tensors.assertions import FailedAssertion
 from tf_lint.model.tensors.batches import Feed, features_of, labels_of
 from tf_lint.model.tensors.comments import spelled
 from tf_lint.model.tensors.inference import inference_of, tensor_of

@@ -12,6 +12,7 @@ SAVE = "import keras\nmodel = keras.Sequential([keras.Input((3,)), keras.layers.
 ARGPARSE = "import argparse\nparser = argparse.ArgumentParser()\n"
 ABSL = "from absl import app, flags\nFLAGS = flags.FLAGS\n"
 YAML = {"settings.yaml": "# model: none\noutput:\n  model: runs/latest\n"}
+INI = "import configparser\nconfig = configparser.ConfigParser()\nconfig.read('a.ini')\n"
 HYDRA = (
     "import hydra\n"
     "@hydra.main(config_path='conf', config_name='config')\n"
@@ -150,6 +151,8 @@ def check(folder, code, files=(), select="invalid-model-path"):
             "paths.out",
             "a.toml:2",
         ),
+        (INI + "model.save(config['paths']['out'])", {"a.ini": "[paths]\nout = runs"}, "paths.out", "a.ini:2"),
+        (INI + "model.save(config.get('paths', 'OUT'))", {"a.ini": "[paths]\r\nOut: runs"}, "paths.out", "a.ini:2"),
         (HYDRA.format("out"), {"conf/config.yaml": "name: runs\nout: ${name}"}, "out", "config.yaml:2"),
         (
             HYDRA.format("paths.out"),
@@ -198,6 +201,9 @@ LOAD = "import yaml\nconfig = yaml.safe_load(open('settings.yaml'))\n"
         (OPTION + "args = parser.parse_args()\nif args.out.endswith('.keras'):\n    model.save(args.out)", {}),
         (ABSL + "flags.DEFINE_string('out', 'runs', '')\nFLAGS.out = 'a.keras'\nmodel.save(FLAGS.out)", {}),
         (LOAD + "config['output'].update(more())\nmodel.save(config['output']['model'])", YAML),
+        (INI + "config.read('local.ini')\nmodel.save(config['paths']['out'])", {"a.ini": "[paths]\nout = runs"}),
+        (INI + "config.set('paths', 'out', name)\nmodel.save(config['paths']['out'])", {"a.ini": "[paths]\nout = a"}),
+        (INI + "model.save(config['paths']['out'])", {"a.ini": "out = runs"}),
         (LOAD + "model.save(config['out'])", {}),
         (LOAD + "model.save(config['out'])", {"settings.yaml": "out: ???"}),
         (LOAD + "model.save(config['out'])", {"settings.yaml": "out: [runs"}),

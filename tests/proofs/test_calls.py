@@ -51,6 +51,7 @@ APPLIED = (
     "slopes = tape.gradient(loss, model.weights)\nkeras.optimizers.SGD().apply_gradients(zip({}))"
 )
 OWN_MODEL = "class Own(keras.Model):\n    def {}(self, rows, width):\n        super().__init__()\nOwn(2, 3)"
+BOTH = "other = keras.Input((3,))\nkeras.Model([inputs, other], inputs + other)"
 PAIR = "class Pair:\n    def __init__(self):\n        self.a = {}\n        self.b = 1\nPair()"
 EXPORTED = 'model.export("out")\nloaded = tf.saved_model.load("out")\nloaded.{}(x)'
 # By rule and message: code with a gap, what makes it raise, what mends it, and whether the fix finds that.
@@ -111,6 +112,7 @@ SLIPS = {
         ("uncalled", "stack = keras.Sequential{}\nstack.add(head(2))", "", "()", False),
         ("uncalled", "with tf.GradientTape{}:\n    pass", "", "()", False),
         ("uncalled", "x.sum{} / 2", "", "()", False),
+        ("mixed", BOTH + "([tf.ones((2, 3)), {}])", "x", "tf.constant(x)", False),
         ("unapplied", "layers.Dense(2)(layers.Flatten(){})", "", "(inputs)", False),
         ("unapplied", "keras.Model(inputs, layers.Dense(2){})", "", "(inputs)", False),
         ("stray", "model.predict({}, verbose=0)", "model", "x", False),

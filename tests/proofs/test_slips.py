@@ -31,6 +31,6 @@ def test_a_program_that_runs_is_not_said_to_raise(name):
 )
 def test_a_slip_raises_and_is_said_to(name, place):
     text = PRELUDE + SLIP.sub(lambda each: each[1 if each.start() == place else 2], PROGRAMS[name])
-    with pytest.raises(Exception):  # noqa: B017, PT011
+    with pytest.raises(Exception):  # noqa: B017
         run(text)
     assert errors(text)

@@ -209,6 +209,7 @@ SLIPS = {
         ("outputs", TWO + "{} = model([x, x])", "p, q, r", "p, q"),
         ("element", PAIRS + "for {} in pairs.batch(2):\n    pass", "a, b, c", "a, b"),
         ("parameters", PAIRS + "pairs.map(lambda {}: a)", "a", "a, b"),
+        ("epochs", COMPILE + "model.fit(x, y, epochs=2).history['loss'][{}]", "2", "1"),
         ("layers", "model.layers[{}]", "1", "0"),
         ("pairs", "keras.optimizers.SGD().apply_gradients(zip({}model.weights))", "", "model.get_weights(), "),
         ("shape", "{} = keras.Input((3,)).shape", "a, b, c", "a, b"),

@@ -34,12 +34,18 @@ FIRST = int(os.environ.get("DATA_SEED", "0"))
 HELPERS = """\
 frame = pd.read_csv(hide("table.csv"))
 table = pd.read_csv("table.csv")
+plans = pd.read_csv("plans.csv")
 words = ["a b c", "c d", "a"]
 picture = Image.open("images/a/0.png")
 colours = cv2.imread("images/a/0.png")
 decoded = tf.io.decode_png(tf.io.read_file("images/a/0.png"), channels=3)
 pairs = Dataset.from_tensor_slices((np.ones((12, 3), "float32"), np.arange(12)))
 iris = datasets.load_iris()
+from sklearn.cluster import KMeans
+from sklearn.compose import make_column_transformer
+from sklearn.naive_bayes import GaussianNB
+fitted, encoder = linear_model.Ridge(), preprocessing.LabelEncoder()
+fitted.fit(iris.data, iris.target), encoder.fit(iris.target)
 from_images = keras.utils.image_dataset_from_directory
 def windows(series, width):
     rows = []
@@ -63,6 +69,11 @@ def slope(x):
         tape.watch(x)
         y = x * x
     return tape.gradient(y, x)
+def slopes(x):
+    with tf.GradientTape() as tape:
+        tape.watch(x)
+        y = x[:, :1] * 2
+    return tape.batch_jacobian(y, x)
 def pairs_of(series):
     inputs, targets = [], []
     for start in range(3, len(series)):
@@ -180,6 +191,27 @@ keras.applications.MobileNetV3Small(include_top=False, weights=None)(tf.ones((1,
 keras.utils.to_categorical(keras.utils.to_categorical(iris.target))
 CountVectorizer(max_features={n}).fit_transform(["ab cd"])
 np.eye(3)[min(2, len(words))] | np.array([hide(np.ones(2)) for _ in range(20)])[:{n}, 0]
+plans | plans["plan"].values | plans.iloc[:, 1:].values.astype("float32") | plans.replace(dict(a=0, b=1)).values
+pd.read_csv("plans.csv", index_col=0, nrows={n}) | pd.read_csv("table.csv", usecols=["y", "a"]) | table.iloc[:, -1]
+pd.get_dummies(plans, columns=["plan"]) | table["a"].rolling({n}).mean() | pd.qcut(table.a, 2, labels=False)
+table.isna() | table["y"].unique() | table.pivot_table(index="y", columns="a", values="b") | list(table.columns)
+pd.DataFrame(dict(a=iris.target)) | utils.resample(iris.data, iris.target, n_samples={n})
+make_column_transformer((preprocessing.StandardScaler(), ["a", "b"])).fit_transform(table)
+preprocessing.PolynomialFeatures().fit_transform(iris.data) | fitted.predict(iris.data[:{n}])
+KMeans(2, n_init=1).fit_predict(iris.data) | GaussianNB().fit(iris.data, iris.target).predict_proba(iris.data)
+np.zeros(len(encoder.classes_)) | np.zeros(len(from_images("images").class_names)) | np.frombuffer(b"abcd", "uint8")
+np.tensordot(np.ones((2, 3, 4)), np.ones((3, {n})), axes=(1, 0)) | np.kron(np.ones((2, 3)), np.ones(({n}, 2)))
+np.corrcoef(iris.data, rowvar=False) | np.cov(iris.target, iris.target) | np.histogram(iris.data, {n})
+np.convolve(iris.target, [1, 1]) | np.atleast_2d(iris.target) | np.append(iris.data, [1, {n}]) | iris.target >> 1
+np.unpackbits(np.ones((2, {n}), "uint8"), axis=1) | np.tile([1, 2], {n}) | np.repeat([0, 1, 2], {n})
+tf.linalg.diag_part(stack) | tf.linalg.trace(stack) | tf.linalg.band_part(stack, -1, 0) | stack / [1.0, 2.0, 3.0]
+tf.math.confusion_matrix([0], [1], num_classes=3) | tf.strings.to_hash_bucket_fast(tf.strings.split("a b"), {n})
+tf.strings.to_number(["1"]) | tf.strings.length(words) | np.array(keras.utils.array_to_img(stack[0]))
+tf.data.experimental.CsvDataset("table.csv", [tf.float32] * 3, header=True) | tf.image.rot90(stack[:, :6])
+layers.EinsumDense("abcd,de->ae", {n})(stack) | layers.CenterCrop({n}, 2)(stack[0]) | np.array([(hide(1), 2)] * {n})
+keras.losses.MeanSquaredError(reduction="none")(stack, stack) | slopes(tf.ones(({n}, 2)))
+keras.Sequential([keras.Input((5, 3)), layers.Conv1D(2, {n}), layers.Dropout(0.1), layers.Dense(4)]).get_weights()
+keras.Sequential([keras.Input((5,)), layers.Embedding(9, {n}), layers.LSTM(2, use_bias=False)]).get_weights()
 """
 
 FAILING = """\
@@ -223,6 +255,19 @@ Dataset.list_files("images/a/*.png").map(lambda p: tf.image.resize(tf.io.decode_
 keras.applications.VGG16(False, input_shape=(32, 32, 1))
 linear_model.Ridge().fit(iris.data, iris.target[1:]) | iris.data.reshape(1, 0) | tf.math.l2_normalize(stack, 4)
 utils.compute_class_weight("balanced", classes=np.arange(2), y=np.eye(2)) | tf.gather(stack, tf.range(3))
+plans.values.astype("float32") | preprocessing.MinMaxScaler().fit_transform(plans) | np.array(plans["plan"], float)
+pd.read_csv("table.csv", usecols=["c"]) | table.pivot_table(index="c", values="a") | fitted.predict(iris.data[:, :2])
+make_column_transformer((preprocessing.StandardScaler(), ["c"])).fit_transform(table) | fitted.predict(iris.target)
+GaussianNB().fit(iris.data, iris.data) | metrics.r2_score(iris.data, iris.target) | np.convolve(iris.data, [1])
+utils.compute_class_weight("balanced", classes=np.array([0, 1]), y=iris.target) | np.unpackbits(iris.target)
+np.random.uniform([0, 0], 1, size=(4, 3)) | np.random.choice(3, p=[0.5, 0.5]) | np.random.choice(3, 4, replace=False)
+np.tensordot(iris.data, iris.data, axes=(0, 1)) | np.dot(iris.data, np.ones((4, 2, 2))) | np.cov(np.ones((2, 2, 2)))
+np.linalg.norm(np.ones((2, 2, 2)), -1) | tf.linalg.band_part(tf.ones(2), 0, 0) | ops.reshape(stack, (-2, 3))
+tf.meshgrid(tf.range(2), tf.ones(2)) | tf.strings.lower(tf.range(2)) | tf.strings.to_number(tf.ones(2))
+Image.fromarray(colours / 2) | Image.fromarray(colours[..., :1]) | keras.utils.array_to_img(stack) | stack - [1.0, 2.0]
+pairs.padded_batch(2, ([], [])) | Dataset.from_tensors((np.ones(2), np.ones(3))).unbatch()
+iris.data[iris.target > 0].reshape(0, 4)
+ImageDataGenerator().flow_from_dataframe(plans, x_col="file", y_col="plan") | layers.Layer().add_weight(shape=(0.5,))
 """
 
 FAILING_STATEMENTS = [
@@ -239,6 +284,7 @@ def folder(tmp_path_factory):
     """Holds a table, and two classes of a red picture, a text and a sound."""
     root = tmp_path_factory.mktemp("data")
     (root / "table.csv").write_text("a,b,y\n" + "".join(f"{row},{row / 2},{row % 3}\n" for row in range(30)))
+    (root / "plans.csv").write_text("plan,cost,calls\n" + "".join(f"{name},1.5,2\n" for name in "ababab"))
     (root / "records.json").write_text('[{"a": 1}, {"a": 2, "b": 3}]')
     np.savez(root / "arrays.npz", x=np.ones((5, 4), "float32"))
     np.save(root / "array.npy", np.ones(3, "uint8"))
@@ -284,7 +330,7 @@ def faults_of(known, real):
         counts += [pair for pair in sizes if isinstance(pair[0], Count)]
         if any(differ(*pair) for pair in sizes):
             yield f"{array.shape} is not {shape}"
-        if x.dtype and x.dtype.name != ("string" if array.dtype.kind in "OSU" else array.dtype.name):
+        if x.dtype and x.dtype.name not in (array.dtype.name, "string" if array.dtype.kind in "OSU" else None):
             yield f"{array.dtype} is not {x.dtype.name}"
         if x.kind and x.is_tensor != tf.is_tensor(each):
             yield f"{type(each)} is no {x.kind}"

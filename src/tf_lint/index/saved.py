@@ -34,7 +34,8 @@ _MAX_EFFORT = 150_000
 # A script that hands a path to a helper has one of these too.
 _TRAFFIC_WORDS = ("save", "load", "heckpoint", "ckpt", ".h5", ".hdf5")
 # A script that names a file of data, and has one of these, may write it.
-_TABLE_WRITERS = ("to_csv", "savetxt", "csv.writer", "DictWriter")
+_PATH_WRITERS = ("to_csv", "savetxt")
+_TABLE_WRITERS = (*_PATH_WRITERS, "csv.writer", "DictWriter")
 _DATA_WRITERS = {".json": ("json.dump", "to_json"), ".npy": ("np.save", "numpy.save"), ".npz": ("savez",)}
 
 _End = tuple[Path, Transfer]
@@ -106,7 +107,12 @@ class SavedFiles:
         outline, name = self._project.outline(path, asker.path), PurePosixPath(path)
         naming = set(self._project.mentioning(name.stem)) if outline else set()
         words = _DATA_WRITERS.get(name.suffix, _TABLE_WRITERS) if naming else ()
-        return None if any(naming.intersection(self._project.mentioning(word)) for word in words) else outline
+        # The asker knows the paths of its own calls of these.
+        writers = (naming - {asker.path} if word in _PATH_WRITERS else naming for word in words)
+        is_written = any(
+            each.intersection(self._project.mentioning(word)) for each, word in zip(writers, words, strict=True)
+        )
+        return None if is_written else outline
 
     def traffic(self, asker: Program) -> list[Traffic]:
         here = self._spelled(Text(""), asker.path)

@@ -14,9 +14,10 @@ from tf_lint.library.spellings import Flavor
 from tf_lint.library.tensor import ANY, Content, Data, Dtype, Meaning, Output, Tensor, TensorKind, single
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event, Store
+from tf_lint.trace.lineage import lineage
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame, RunKind
-from tf_lint.trace.values import NONE, Instance, Member, OneOf, Sequence, Symbol, Value, constant
+from tf_lint.trace.values import NONE, Instance, Member, OneOf, Parameter, Sequence, Symbol, Value, constant
 
 # Layers take these through `**kwargs`.
 _COMMON = frozenset(
@@ -67,6 +68,7 @@ class Arguments:
         self.parameters: int | None = 0
         self.features: Size = None
         self.kernel: Shape | None = None
+        self.other_weights: tuple[Shape, ...] | None = None
 
     @property
     def is_accepted(self) -> bool:
@@ -106,6 +108,11 @@ class Arguments:
         value = self.find(position, *names)
         return self.plain(position - self.is_method, default) if value is None else self.evaluator.plain(value)
 
+    def is_given_by_caller(self, position: int) -> bool:
+        """Whether an argument is an array only by what a library passes to the function around the call."""
+        value = self.find(position)
+        return value is not None and any(isinstance(each, Parameter) for each in lineage(value))
+
     def is_surely_given(self, name: str) -> bool:
         """Whether an argument is there, and is not `None` on some branch."""
         value = self.value(name)
@@ -138,10 +145,15 @@ class Arguments:
 
     def listed_sizes(self) -> Shape:
         """Returns the shape that a method is given as a tuple, or as one argument for each axis."""
-        sizes = tuple(self.evaluator.plain(each.value) for each in self.call.positional)
-        if self.call.has_hidden_positionals or not sizes:
-            return UNKNOWN
-        return self.stated_shape(1, "shape") if len(sizes) == 1 else as_shape(sizes)
+        if self.call.has_hidden_positionals or len(self.call.positional) > 1:
+            return self.spread_sizes()
+        return self.stated_shape(1, "shape") if self.call.positional else UNKNOWN
+
+    def spread_sizes(self) -> Shape:
+        """Returns the shape that is given as one argument for each axis."""
+        if self.call.has_hidden_positionals:
+            return as_shape(self.evaluator.plain(self.call.spelt)) if self.call.spelt else UNKNOWN
+        return as_shape(tuple(self.evaluator.plain(each.value) for each in self.call.positional))
 
     def data(self, name: str | int) -> Data:
         value = self.value(name)
@@ -236,6 +248,12 @@ class Arguments:
     def has_weights(self, parameters: int | None, made_for: Size = None, kernel: tuple[Size, ...] = ()) -> None:
         """Records how many weights the layer has, the size of the input's axis that they are for, and the first."""
         self.parameters, self.features, self.kernel = parameters, made_for, Shape(kernel) if kernel else None
+
+    def also_has(self, *weights: Shape, bias: Shape | None = None) -> None:
+        """Records the layer's weights after the first. The `bias` is there unless a flag turns it off."""
+        has_bias = bias is not None and self.flag("use_bias")
+        if has_bias is not None and not self.value("lora_rank"):
+            self.other_weights = (*weights, bias) if bias and has_bias else weights
 
     def gives_up(self) -> Tensor:
         self.has_weights(None)

@@ -101,7 +101,7 @@ def _test_of(objective: str, is_keras3: bool) -> Callable[[_Sizes, _Sizes], Outc
     if objective in COUNTING:
         return _counted
     if objective == SPARSE_CROSSENTROPY:
-        return _sparse
+        return _sparse_by_rank if is_keras3 else _sparse
     if objective in SPARSE:
         return _sparse_table
     if objective in ("f1_score", "f_beta_score"):
@@ -144,6 +144,12 @@ def _sparse(labels: _Sizes, output: _Sizes) -> Outcome:
     if len(output) < 2 or output[-1] == 1 or not labels:
         return Outcome.UNHARMED
     return _counted(labels, output[:-1])
+
+
+def _sparse_by_rank(labels: _Sizes, output: _Sizes) -> Outcome:
+    """Keras 3 drops a last axis of one from labels of the output's rank, and then needs one axis fewer."""
+    may_fit = len(labels) == len(output) - 1 or (len(labels) == len(output) and not differ(labels[-1], 1))
+    return _sparse(labels, output) if may_fit or not labels else Outcome.RAISES
 
 
 def _sparse_table(labels: _Sizes, output: _Sizes) -> Outcome:

@@ -11,7 +11,7 @@ from tf_lint.trace.events import Call
 from tf_lint.trace.externals import Callback, Externals, Framework
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.symbols import LibraryType, type_named
-from tf_lint.trace.values import Item, Result, Symbol, Value, symbol_at
+from tf_lint.trace.values import Const, Item, Member, Result, Symbol, Value, symbol_at
 
 _RUNS_MODEL = ("compile", "fit", "evaluate", "predict")
 _NOTABLE = (results.DATASET, results.MODEL, results.OPTIMIZER, results.CALLBACK)
@@ -79,8 +79,11 @@ def _typed(name: str | None, flavor: Enum | None) -> LibraryType | None:
     return library_type(name, flavor if name.startswith("keras.") else None) if name else None
 
 
-def _item_type(holder: Value) -> LibraryType | None:
-    """Returns the dataset type for an item of a dataset, since a loader gives one or several by its arguments."""
+def _item_type(holder: Value, index: Value) -> LibraryType | None:
+    """Returns the type of one of a model's layers, or of a dataset's item, since a loader may give several."""
+    if type(holder) is Member and holder.name == "layers" and type(holder.base) is Result and type(index) is Const:
+        model = holder.base.type if holder.base.is_a(results.MODEL) else None
+        return model and library_type(results.LAYER, model.flavor)
     return holder.type if isinstance(holder, Result | Item) and holder.is_a(results.DATASET) else None
 
 

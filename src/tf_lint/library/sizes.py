@@ -82,6 +82,14 @@ def differ(first: Size, second: Size) -> bool:
     return isinstance(first, int) and isinstance(second, int) and first != second
 
 
+def crosses(first: Size, second: Size) -> bool:
+    """Whether one is the size of batches, and the other that of an axis of features which a full batch does not fit."""
+    pairs = ((first, second), (second, first))
+    return any(
+        isinstance(one, Batch) and isinstance(other, int) and 1 != one.limit != other != 1 for one, other in pairs
+    )
+
+
 def compute(function: Callable[..., int], *sizes: Size) -> Size:
     for size in sizes:
         if type(size) is not int:

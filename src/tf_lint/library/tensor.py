@@ -16,16 +16,18 @@ from tf_lint.trace.values import Value
 T = TypeVar("T")
 
 Meaning = Literal[
-    "linear", "softmax", "sigmoid", "relu", "tanh", "one-hot", "class ids", "counts", "quantities", "pixels", "prepared"
-]
+    "linear", "softmax", "sigmoid", "relu", "tanh", "one-hot", "class ids", "counts", "quantities", "pixels",
+    "prepared", "words",
+]  # fmt: skip
 """A classifier calls `linear` numbers logits. `counts` are whole numbers beyond 0 and 1; `quantities` are not whole.
-`prepared` ones come from a scaler, a tokenizer or padding."""
+`prepared` ones come from a scaler, a tokenizer or padding. `words` are cells of a table that spell no number."""
 
 Order = Literal["RGB", "BGR"]
 
-Holder = Literal["frame", "picture", "list", "ragged", "sparse", "text", "window"]
+Holder = Literal["frame", "picture", "list", "ragged", "rolling", "sparse", "text", "window"]
 """What holds numbers and does not behave as an array: pandas's frame or series, Pillow's image, Python's list, lists
-of unequal lengths, SciPy's sparse matrix, a table from a text file, or the small dataset that `window` gives."""
+of unequal lengths, a frame's moving windows, SciPy's sparse matrix, a table from a text file, or the small dataset that
+`window` gives."""
 
 # Pixels that have been scaled down or standardized stay below this.
 _SMALL_PIXEL = 8
@@ -211,7 +213,11 @@ class Tensor:
     def holds_no_numbers(self) -> bool:
         """Whether it holds text or objects. Keras converts a frame column by column, so its `object` says nothing."""
         name = self.dtype.name if self.dtype else None
-        return name == "string" or (name == "object" and self.holder != "frame")
+        return name == "string" or (name == "object" and (self.holder != "frame" or self.holding("words") is not None))
+
+    @property
+    def _is_mixed(self) -> bool:
+        return self.holding("words") is not None and self.dtype is not None and self.dtype.name == "object"
 
     def holding(self, *meanings: Meaning) -> Content | None:
         """Returns its content if that has one of these meanings."""
@@ -230,7 +236,7 @@ class Tensor:
 
     def rearranged(self, shape: Shape) -> Tensor:
         """Returns a tensor with the same numbers in another shape, in which rows need not stay one-hot."""
-        return Tensor(shape, None if self.holding("one-hot") else self.content, self.dtype, self.ids)
+        return Tensor(shape, None if self.holding("one-hot") or self._is_mixed else self.content, self.dtype, self.ids)
 
     def redrawn(self, shape: Shape = UNKNOWN) -> Tensor:
         """Returns an image that was cropped, turned or resized. Only the range of its pixels is kept."""
@@ -261,6 +267,10 @@ class Output:
     """The size of the input's last or channel axis, if the layer's weights are made for it."""
     kernel: Shape | None = None
     """The shape of the layer's first weight."""
+    other_weights: tuple[Shape, ...] | None = None
+
+    def with_data(self, data: Data) -> Output:
+        return Output(data, self.parameters, self.features, self.kernel, self.other_weights)
 
 
 def single(data: Data) -> Tensor:

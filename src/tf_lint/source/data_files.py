@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 from typing import IO
 
+from tf_lint.source.settings_files import settings_in
+
 _HEAD = 256 * 1024
 _ROWS = 4
 _MOST_ARRAYS = 32
@@ -45,11 +47,8 @@ def _text(head: bytes, suffix: str) -> object:
     if suffix == ".json":
         return sorted(set().union(*(record.keys() for record in json.loads(head))))
     if suffix in (".cfg", ".ini"):
-        import configparser
-
-        parser = configparser.ConfigParser()
-        parser.read_string(head.decode("utf-8-sig"))
-        return {name: list(section) for name, section in parser.items()}
+        sections = settings_in(head.decode("utf-8-sig"), "ini") or {}
+        return {name: list(section) for name, section in sections.items() if isinstance(section, dict)}
     is_whole = len(head) < _HEAD
     lines = head.splitlines()[: None if is_whole else -1]
     is_counted = is_whole and b'"' not in head and b"#" not in head and all(map(bytes.strip, lines))

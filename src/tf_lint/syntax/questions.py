@@ -4,6 +4,9 @@ import re
 
 from tf_lint.syntax import nodes
 
+PATCHERS = ("object", "patch", "setattr")
+"""The last names of `patch`, `patch.object` and `monkeypatch.setattr`, which put a mock in the place of a name."""
+
 
 def is_number(node: nodes.Node) -> bool:
     """Whether it is a number, or arithmetic of numbers only."""

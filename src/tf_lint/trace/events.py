@@ -15,7 +15,7 @@ from tf_lint.trace.binding import Binding, Signature, bind
 from tf_lint.trace.definitions import Class, Function, Method
 from tf_lint.trace.places import Frame, Loop, Place, Run
 from tf_lint.trace.symbols import LibraryType
-from tf_lint.trace.values import NONE, Const, Primitive, Symbol, Value
+from tf_lint.trace.values import NONE, Const, Item, Primitive, Sequence, Symbol, Value
 
 E = TypeVar("E", bound="Event")
 
@@ -114,6 +114,8 @@ class Call(Event):
     """The method of its object that the library will run on each batch, with an unknown one."""
     why_opaque: Reason | None = None
     """Why the project code that it may run was not followed."""
+    spelt: Sequence | None = None
+    """All its positional arguments, if a `*` spreads something other than a list of the program's among them."""
     iterated: tuple[Value, ...] = ()
     """For the interpreter: what `zip` and its like draw from. Unlike in `arguments`, their rows can still change."""
     _bound: Binding[Argument] | None = field(default=None, init=False)
@@ -276,6 +278,14 @@ class Store(Event):
     base: Value | None
     name: str | None
     value: Value
+    index: Value | None = None
+
+
+@dataclass(eq=False)
+class Indexing(Event):
+    """`base[index]`, where nothing is known to have been stored."""
+
+    item: Item
 
 
 @dataclass(eq=False)

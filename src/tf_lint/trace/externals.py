@@ -73,7 +73,7 @@ class Externals:
     notable_words: Collection[str]
     """The attributes whose use makes code worth following."""
     result_type: Callable[[Call], LibraryType | None]
-    item_type: Callable[[Value], LibraryType | None]
+    item_type: Callable[[Value, Value], LibraryType | None]
     callbacks_of: Callable[[Call], tuple[Callback, ...]]
     is_building_block: Callable[[Value], bool]
     """Whether each such object that a loop makes counts, so that the loop is worth unrolling."""

@@ -103,6 +103,8 @@ class Sequence(Value):
     """Those of a named tuple."""
     passes: tuple[Loop, ...] = ()
     """The nested loops on each of whose passes it gained its one item, if it has no other."""
+    is_spelt: bool = False
+    """Though it is not exact, its items are in order, and each `Element` of no loop stands for all of its iterable."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tf_lint.api import (
     Context,
+    FailedAssertion,
     FeedMismatch,
     LabelMismatch,
     LiteShape,
@@ -21,6 +22,6 @@ def check(program: Program, ctx: Context) -> Iterator[Violation]:
     # Arrays of unequal length often fail the loss as well.
     refused = {each.event for each in program.all(FeedMismatch)}
     labels = (each for each in program.all(LabelMismatch) if each.event not in refused)
-    kinds = (Mismatch, FeedMismatch, WeightMismatch, LiteShape, SignatureShape)
+    kinds = (Mismatch, FailedAssertion, FeedMismatch, WeightMismatch, LiteShape, SignatureShape)
     others = (each for kind in kinds for each in program.all(kind))
     return (each.violation() for each in (*others, *labels))

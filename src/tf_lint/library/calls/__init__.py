@@ -5,6 +5,7 @@ from tf_lint.library.calls import (  # noqa: F401
     arrays,
     bundled,
     draws,
+    estimators,
     frames,
     gathering,
     images,

@@ -29,7 +29,7 @@ def full(call: Arguments) -> Tensor:
 @models(*array_names("zeros_like ones_like empty_like full_like", ""), *op_names("", "full_like"))
 def filled_alike(call: Arguments, x: Array) -> Tensor:
     position = 2 if call.kind == "full_like" else 1
-    dtype = call.keeps(_written(call, x).dtype) if call.call.lacks("dtype", position) else call.dtype(position)
+    dtype = call.keeps(as_written(call, x).dtype) if call.call.lacks("dtype", position) else call.dtype(position)
     return Tensor(UNKNOWN if call.value("shape") else x.shape, dtype=dtype)
 
 
@@ -78,7 +78,7 @@ def linspace(call: Arguments) -> Tensor:
 )
 def packed(call: Arguments, x: Array) -> Tensor:
     _need_even_rows(call)
-    x = _written(call, x)
+    x = as_written(call, x)
     if call.value("shape") or call.value("ndmin"):
         x = x.rearranged(call.stated_shape(2, "shape") if call.value("shape") else UNKNOWN)
     if call.kind in _TYPES.split():
@@ -97,7 +97,7 @@ def _need_even_rows(call: Arguments) -> None:
             raise MismatchError("op-uneven", UNKNOWN, details={"wanted": shapes[0], "given": other})
 
 
-def _written(call: Arguments, x: Tensor) -> Tensor:
+def as_written(call: Arguments, x: Tensor) -> Tensor:
     """Returns the array with what its numbers tell, where the program spells them out."""
     value = call.find(0)
     parts = list(leaves(value)) if value else []
@@ -121,10 +121,16 @@ def _items(value: Sequence | Const) -> tuple[Value, ...]:
     return value.items if isinstance(value, Sequence) else ()
 
 
+@models("numpy.frombuffer", "numpy.fromfile", "numpy.fromiter")
+def read_numbers(call: Arguments) -> Tensor:
+    dtype = call.dtype(1, default="float64")
+    return Tensor(Shape((None,)), dtype=dtype) if dtype else ANY
+
+
 @models("tensorflow.Variable")
 def variable(call: Arguments, x: Array) -> Tensor:
     is_fixed = not call.value("shape") and not call.value("validate_shape")
-    dtype = _written(call, x).dtype if call.call.lacks("dtype") else call.dtype()
+    dtype = as_written(call, x).dtype if call.call.lacks("dtype") else call.dtype()
     return Tensor(x.shape if is_fixed else UNKNOWN, dtype=dtype)
 
 
@@ -137,7 +143,7 @@ def assign(call: Arguments, x: Tensor) -> Tensor:
     return ANY
 
 
-@models("keras.layers.Layer.add_weight")
+@models("keras.layers.Layer.add_weight", "keras.metrics.Metric.add_variable", "keras.metrics.Metric.add_weight")
 def weight(call: Arguments) -> Tensor:
     given = call.call.argument("shape")
     if given is None:
@@ -145,6 +151,8 @@ def weight(call: Arguments) -> Tensor:
     plain = call.evaluator.plain(given.value)
     if call.is_keras3 and as_int(plain) is not None:
         raise refusal(f"shape=({plain},)", f"shape={plain}")
+    for size in (each for each in plain if isinstance(each, float) and each % 1) if isinstance(plain, tuple) else ():
+        raise refusal("shape=(int, ...)", size)
     shape = as_shape(plain) if isinstance(given.value, Sequence) else UNKNOWN
     inputs = (each for caller in call.call.callers() for each in caller.values[:1])
     if shape.at(0) == BATCH and any(single(call.evaluator.data(each)).kind is TensorKind.SYMBOLIC for each in inputs):
@@ -229,6 +237,14 @@ def gradient(call: Arguments) -> Data:
     return mapped(slope, call.data("sources"))
 
 
+@models("tensorflow.GradientTape.batch_jacobian", "tensorflow.GradientTape.jacobian")
+def jacobian(call: Arguments) -> Tensor:
+    target, source = call.shape(0), call.shape(1)
+    if target.is_open or source.is_open:
+        return ANY
+    return Tensor(Shape((*target.sizes, *source.sizes[call.kind == "batch_jacobian" :])), kind=TensorKind.TENSOR)
+
+
 @models("keras.Model.predict", "keras.Model.predict_on_batch")
 def predict(call: Arguments) -> Data:
     model, given = call.call.receiver, call.data(0)
@@ -258,6 +274,8 @@ def _cast(call: Arguments, x: Tensor, position: int) -> Tensor:
 
 def _converted(x: Tensor, dtype: Dtype | None) -> Tensor:
     """Rounding leaves only labels and whole pixels as they are."""
+    if dtype and dtype.is_number and dtype.name != "bool" and x.holding("words"):
+        raise MismatchError("op-words", x.shape)
     may_round = not dtype.is_float if dtype else x.has_quantities
     content = x.holding("one-hot", "class ids", "counts") if may_round else x.content
     if dtype and dtype.name == "uint8" and x.content and x.content.bounds == (0, 255):

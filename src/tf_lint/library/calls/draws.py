@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import reduce
 
 from tf_lint.library.arguments import Arguments
+from tf_lint.library.calls.indexing import need_room
 from tf_lint.library.calls.layouts import inserted
 from tf_lint.library.registry import Array, models
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, broadcast, refusal
-from tf_lint.library.sizes import as_int, as_size, product
+from tf_lint.library.sizes import as_int, as_size, differ, product
 from tf_lint.library.tensor import ANY, Ids, Tensor
 from tf_lint.trace.lineage import is_from
 from tf_lint.trace.values import NONE
@@ -36,7 +37,10 @@ def _size(call: Arguments, position: int) -> Shape:
     """With no size, the result has the shape of the distribution's parameters."""
     position += call.is_method
     if call.option(position, "size") is not None:
-        return call.stated_shape(position, "size")
+        size = call.stated_shape(position, "size")
+        for each in call.call.positional[: position - call.is_method]:
+            need_room(size, call.evaluator.array(each.value).shape)
+        return size
     shapes = (call.evaluator.array(each).shape for each in call.call.values)
     return reduce(broadcast, shapes, Shape(())) if call.call.is_whole else UNKNOWN
 
@@ -94,8 +98,7 @@ def drawn_vectors(call: Arguments) -> Tensor:
 def drawn_by_sizes(call: Arguments) -> Tensor:
     if not _is_numpy(call):
         return ANY
-    shape = Shape(tuple(as_size(call.evaluator.plain(each)) for each in call.call.values))
-    return Tensor(shape if call.call.is_whole else UNKNOWN, call.means("quantities"), call.gives("float64"))
+    return Tensor(call.spread_sizes(), call.means("quantities"), call.gives("float64"))
 
 
 @models(*_drawn("randint"), ".integers")
@@ -125,6 +128,12 @@ def chosen(call: Arguments) -> Tensor:
     size = call.option(1 + call.is_method, "size")
     shape = Shape(()) if size is None else call.stated_shape(1 + call.is_method, "size")
     ids = _below(call, 0, call.option(call.is_method, "a"), shape)
+    count = pool.shape.at(0) if pool.shape.rank else as_int(call.option(call.is_method, "a"))
+    if differ(count, (chances := call.array(3 + call.is_method, "p").shape).at(0)):
+        raise refusal(f"len(p) == {count}", chances)
+    wanted = as_int(product(shape.sizes))
+    if isinstance(count, int) and wanted and wanted > count and call.option(2 + call.is_method, "replace") is False:
+        raise refusal(f"size <= {count}", wanted)
     is_even = not call.find(3 + call.is_method, "p")
     return Tensor(shape, dtype=pool.dtype if pool.shape.rank else call.gives("int64"), ids=ids if is_even else None)
 

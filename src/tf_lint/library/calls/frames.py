@@ -1,28 +1,56 @@
 """Tables: pandas's frames and series."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.indexing import Window, picked, sliced
 from tf_lint.library.registry import models
-from tf_lint.library.shapes import MismatchError, Shape, refusal, shared_length
-from tf_lint.library.sizes import Count, Size, as_int
-from tf_lint.library.tensor import ANY, Ids, Tensor, TensorKind, either, single
+from tf_lint.library.shapes import MismatchError, Shape, is_known_slice, refusal, shared_length
+from tf_lint.library.sizes import Count, Size, as_int, differ
+from tf_lint.library.tensor import ANY, Content, Dtype, Ids, Tensor, TensorKind, either, single
+from tf_lint.trace.events import Call
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Mapping, constant
 
 NO_COLUMN = "column"
 """The kind of mismatch that unknown-key reports."""
 
+_STATISTICS = ("max", "mean", "median", "min", "std", "sum", "var")
 _SAME = "abs bfill clip ffill fillna interpolate replace round shift diff pct_change"
 _FEWER_ROWS = "drop_duplicates dropna head query sample tail"
+
+
+class WordColumn(str):
+    """The name of a column whose first cells in a file all hold words."""
+
+    reader: Call
+
+    def __new__(cls, name: str, reader: Call) -> "WordColumn":
+        column = super().__new__(cls, name)
+        column.reader = reader
+        return column
+
+
+class Dummies(str):
+    """What the names start with of the unknown number of columns that `get_dummies` makes of one."""
+
+
+def as_numbers(columns: Iterable[str], changed: Collection[str]) -> tuple[str, ...]:
+    """Returns the columns, of which the `changed` ones are no longer known to hold words."""
+    return tuple(str(name) if type(name) is WordColumn and name in changed else name for name in columns)
+
+
+def _holding(x: Tensor, columns: Iterable[str], dtype: str) -> Tensor:
+    reader = next((each.reader for each in columns if isinstance(each, WordColumn)), None)
+    return replace(x, content=Content("words", reader), dtype=Dtype(dtype, reader)) if reader else x
 
 
 def frame(rows: Size, columns: tuple[str, ...] | Size) -> Tensor:
     """Returns a frame with columns of these names, or with so many."""
     names = columns if isinstance(columns, tuple) else None
     shape = Shape((rows, len(columns) if isinstance(columns, tuple) else columns))
-    return Tensor(shape, holder="frame", columns=names, kind=TensorKind.ARRAY)
+    return _holding(Tensor(shape, holder="frame", columns=names, kind=TensorKind.ARRAY), names or (), "object")
 
 
 def series(rows: Size) -> Tensor:
@@ -31,7 +59,7 @@ def series(rows: Size) -> Tensor:
 
 def names_in(plain: object) -> tuple[str, ...] | None:
     """Returns the strings of a list that holds nothing else."""
-    is_names = isinstance(plain, tuple) and plain and all(type(each) is str for each in plain)
+    is_names = isinstance(plain, tuple) and plain and all(type(each) in (str, WordColumn) for each in plain)
     return plain if is_names and isinstance(plain, tuple) else None
 
 
@@ -47,18 +75,38 @@ def selected(x: Tensor, key: object) -> Tensor:
         )
     if x.shape.rank == 1:
         return ANY
-    need_columns(x, key if isinstance(key, tuple) else (key,) if type(key) is str else ())
+    if x.columns and isinstance(key, Tensor) and key.shape.rank == 1 and key.dtype and "int" in key.dtype.name:
+        raise refusal(".iloc[...]", "[...]")
+    need_columns(x, key if isinstance(key, tuple) else (key,))
+    own = {name: name for name in x.columns or ()}
     if names := names_in(key):
-        return _from(x, frame(rows, names))
-    return _from(x, series(rows)) if type(key) is str and x.shape.rank == 2 else ANY
+        return _from(x, frame(rows, tuple(own.get(name, name) for name in names)))
+    return _from(x, _column(rows, own.get(key, key))) if type(key) is str and x.shape.rank == 2 else ANY
+
+
+def _column(rows: Size, name: str) -> Tensor:
+    return _holding(series(rows), [name], "string")
+
+
+def need_column(table: Tensor, x: Tensor) -> None:
+    """Raises MismatchError if an array cannot become a column of a frame. One with no rows takes any number."""
+    if x.kind is not TensorKind.ARRAY or x.holder or not x.shape.rank:
+        return
+    if x.shape.rank == 2 and differ(x.shape.at(-1), 1):
+        raise MismatchError("op-rank", x.shape, Shape(("N",)))
+    shared_length([table.shape, x.shape] if table.shape.at(0) and x.shape.at(0) != 1 else [])
 
 
 def need_columns(x: Tensor, names: tuple[object, ...]) -> None:
     """Raises MismatchError if a frame surely lacks one of them. A date may pick rows, and a flag is part of a mask."""
     for name in names if x.columns else ():
         is_label = (type(name) is str and not name[:1].isdigit()) or type(name) is int
-        if is_label and name not in (x.columns or ()):
+        if is_label and not has_column(x.columns or (), name):
             raise MismatchError(NO_COLUMN, x.shape, details={"name": name})
+
+
+def has_column(columns: tuple[str, ...], name: object) -> bool:
+    return name in columns or any(type(each) is Dummies and str(name).startswith(each) for each in columns)
 
 
 def _from(whole: Tensor, part: Tensor) -> Tensor:
@@ -86,9 +134,14 @@ def located(x: Tensor, parts: tuple[object, ...], by_label: bool) -> Tensor:
             if not isinstance(parts[1], slice | Tensor | Window)
             else ANY
         )
-    part = picked(replace(x, holder=None), parts)
+    part = picked(replace(x, holder=None, dtype=None) if x.holding("words") else replace(x, holder=None), parts)
     if part.shape.rank == 2 and len(parts) == 1:
         return _with_rows(x, part.shape.at(0))
+    if x.columns and x.shape.at(1) and part.shape.rank and isinstance(parts[0], slice) and len(parts) == 2:
+        if isinstance(span := parts[1], slice) and is_known_slice(span) and x.columns[span]:
+            return _from(x, frame(part.shape.at(0), x.columns[span]))
+        if isinstance(span, int):
+            return _from(x, _column(part.shape.at(0), x.columns[span]))
     return replace(part, holder="frame") if part.shape.rank else ANY
 
 
@@ -105,15 +158,49 @@ def data_frame(call: Arguments) -> Tensor:
         ]
         for shape in (each for each in arrays if each.rank != 1 and not call.value("columns")):
             raise MismatchError("op-rank", shape, Shape(("N",)))
-        shared_length([] if call.value("columns") else arrays)
-        return frame(Count(call.call), names if call.value("columns") else tuple(given))
+        rows = shared_length([] if call.value("columns") else arrays)
+        return frame(rows or Count(call.call), names if call.value("columns") else tuple(given))
+    if not call.call.arguments and call.call.is_whole:
+        return frame(Count(call.call), ())
     x = call.array(0, "data")
+    if x.kind is TensorKind.ARRAY and not single(given).holder and x.shape.rank and not x.may_nest:
+        _need_labels(call, x.shape)
     is_table = x.shape.rank == 2 and not call.value("index")
     table = frame(
         (x.shape.at(0) if is_table else None) or Count(call.call),
         names or (x.shape.at(1) if is_table and not call.value("columns") else None),
     )
     return replace(table, content=x.holding("prepared"))
+
+
+def _need_labels(call: Arguments, shape: Shape) -> None:
+    """Raises MismatchError unless an array has a label for each row and each column. One row is repeated."""
+    if shape.min_rank > 2:
+        raise MismatchError("op-rank", shape, Shape(("N", "F")))
+    rows, columns = (call.array(position, name).shape for position, name in ((1, "index"), (2, "columns")))
+    if columns.rank == 1 and differ(columns.at(0), width := shape.at(1) if shape.rank == 2 else 1):
+        raise refusal(f"len(columns) == {width}", columns.at(0))
+    shared_length([shape, rows] if rows.rank == 1 and shape.at(0) != 1 else [])
+
+
+@models(*(f"pandas.{name}" for name in ("cut", "qcut", "to_datetime", "to_numeric")))
+@models("frame.between", "frame.isin", "frame.isna", "frame.isnull", "frame.notna", "frame.notnull", "frame.rank")
+def of_each_cell(call: Arguments, x: Tensor) -> Tensor:
+    is_alike = x.holder == "frame" and (call.is_method or x.shape.rank == 1) and not call.value("retbins")
+    is_test = call.kind.startswith(("between", "is", "not"))
+    if not is_alike or call.value("numeric_only"):
+        return ANY
+    return Tensor(x.shape, dtype=call.gives("bool" if is_test else None), holder="frame", kind=x.kind)
+
+
+@models("frame.ewm", "frame.expanding", "frame.rolling")
+def moving_windows(call: Arguments, x: Tensor) -> Tensor:
+    return Tensor(x.shape, holder="rolling") if x.shape.rank == 1 and not call.value("step") else ANY
+
+
+@models(*(f"rolling.{name}" for name in _STATISTICS))
+def moving_statistic(call: Arguments, x: Tensor) -> Tensor:
+    return series(x.shape.at(0))
 
 
 @models("pandas.Series")
@@ -128,7 +215,10 @@ def get_dummies(call: Arguments, x: Tensor) -> Tensor:
     need_columns(x, names_in(listed) or ())
     is_plain = all(each.keyword in (None, "dtype", "prefix") for each in call.call.arguments)
     width = x.classes if is_plain and x.shape.rank == 1 else None
-    return replace(frame(x.shape.at(0), width), content=call.means(None if call.value("drop_first") else "one-hot"))
+    named = names_in(listed) if x.columns and not (call.value("prefix") or call.value("prefix_sep")) else None
+    columns = tuple(Dummies(f"{name}_") if name in named else name for name in x.columns or ()) if named else None
+    content = call.means(None if call.value("drop_first") else "one-hot")
+    return replace(frame(x.shape.at(0), width), content=content, columns=columns)
 
 
 @models("pandas.concat")
@@ -145,6 +235,8 @@ def concat(call: Arguments) -> Tensor:
 @models("frame.drop")
 def drop(call: Arguments, x: Tensor) -> Tensor:
     axis = call.option(2, "axis", default=0)
+    if as_int(axis) not in (None, 0, 1):
+        raise refusal("axis=1", f"axis={axis}")
     if call.value("inplace") or x.shape.rank != 2:
         return ANY
     if not call.value("columns") and axis not in (1, "columns"):
@@ -171,15 +263,16 @@ def _has_numbered_rows(call: Arguments) -> bool:
 
 @models("frame.pop")
 def pop(call: Arguments, x: Tensor) -> Tensor:
-    need_columns(x, (call.option(1, "item"),))
-    return series(x.shape.at(0)) if x.shape.rank == 2 else ANY
+    need_columns(x, (key := call.option(1, "item"),))
+    return selected(x, key) if type(key) is str else series(x.shape.at(0)) if x.shape.rank == 2 else ANY
 
 
 @models(*(f"frame.{name}" for name in _SAME.split()), "frame.sort_values", "frame.sort_index")
 def same_table(call: Arguments, x: Tensor) -> Tensor:
     if call.kind == "sort_values":
         by_columns(call, x)
-    return ANY if call.value("inplace") else replace(x, content=None, dtype=None, ids=None)
+    columns = x.columns and (as_numbers(x.columns, x.columns) if call.kind == "replace" else x.columns)
+    return ANY if call.value("inplace") else replace(x, content=None, dtype=None, ids=None, columns=columns)
 
 
 @models(*(f"frame.{name}" for name in _FEWER_ROWS.split()))
@@ -220,7 +313,7 @@ def assign(call: Arguments, x: Tensor) -> Tensor:
         ]
     )
     is_known = x.columns and x.shape.at(1) and call.call.is_whole
-    return frame(x.shape.at(0), tuple(dict.fromkeys((*(x.columns or ()), *names))) if is_known else None)
+    return frame(x.shape.at(0), as_numbers(dict.fromkeys((*(x.columns or ()), *names)), names) if is_known else None)
 
 
 @models("frame.groupby", "frame.set_index")
@@ -233,6 +326,17 @@ def by_columns(call: Arguments, x: Tensor) -> Tensor:
     return ANY
 
 
+@models("frame.pivot", "frame.pivot_table")
+def pivot(call: Arguments, x: Tensor) -> Tensor:
+    need_columns(x, tuple(key for key in map(call.plain, ("index", "columns", "values")) if type(key) is str))
+    return frame(Count(call.call), None)
+
+
+@models("frame.unique")
+def unique_values(call: Arguments, x: Tensor) -> Tensor:
+    return Tensor(Shape((x.classes,))) if x.shape.rank == 1 else ANY
+
+
 @models("frame.map")
 def map_values(call: Arguments, x: Tensor) -> Tensor:
     table = call.value(0)
@@ -243,7 +347,7 @@ def map_values(call: Arguments, x: Tensor) -> Tensor:
     return replace(series(x.shape.at(0)), ids=ids) if x.shape.rank == 1 else ANY
 
 
-@models(*(f"frame.{name}" for name in ("max", "mean", "median", "min", "std", "sum", "var")))
+@models(*(f"frame.{name}" for name in _STATISTICS))
 def statistic(call: Arguments, x: Tensor) -> Tensor:
     if x.shape.rank == 1:
         return Tensor(Shape(()))

@@ -51,7 +51,7 @@ def entered(declared: Shape, given: Shape, is_keras3: bool) -> Shape:
         return given if declared.is_open else declared
     # A size that is declared for the batch binds nothing but a stateful layer.
     assumed = declared.with_first(given.batch or BATCH)
-    if given.is_unknown or given.rank == 0:
+    if given.is_unknown or (given.rank == 0 and not (given.source and is_keras3)):
         return assumed
     sizes, spare = given.sizes, len(given.sizes) - len(declared.sizes)
     if given.is_open:

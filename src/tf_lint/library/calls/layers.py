@@ -24,6 +24,7 @@ def dense(layer: Arguments, x: Tensor) -> Tensor:
     features, units = x.shape.at(-1), layer.size("units")
     kernel = (features, units)
     layer.has_weights(count(kernel, (layer.weight("use_bias"), units)), features, kernel)
+    layer.also_has(bias=Shape((units,)))
     return Tensor(x.shape.with_last(None if layer.activation("activation") == "glu" else units), layer.projected)
 
 

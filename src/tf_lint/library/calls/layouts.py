@@ -4,7 +4,9 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from tf_lint.library.arguments import Arguments
+from tf_lint.library.calls.arrays import as_written
 from tf_lint.library.calls.indexing import need_room, sliced
+from tf_lint.library.dtypes import need_one_dtype
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import MAX_RANK, UNKNOWN, MismatchError, Shape, as_shape, axes_in, refusal, reshaped
 from tf_lint.library.sizes import Count, as_int, differ, product, total
@@ -25,10 +27,14 @@ def reshape(op: Arguments, x: Array) -> Tensor:
     # An unknown object may be a module, as in `backend.reshape(x, shape)`.
     if op.is_method and x == ANY and target.sizes == (None, None):
         return ANY
+    if not op.is_method and op.is_given_by_caller(1) and (other := op.array(1).shape).min_rank > 1:
+        raise refusal("shape", other)
     written = plain if isinstance(plain, tuple) else (plain,)
-    for size in (each for each in written if op.library == "tensorflow" and (as_int(each) or 0) < -1):
+    for size in (each for each in written if op.library != "numpy" and (as_int(each) or 0) < -1):
         raise refusal("-1", size)
-    if 0 in target.sizes and x.shape.rank and all(isinstance(size, int | Count) and size for size in x.shape.sizes):
+    is_filled = x.shape.rank and all(isinstance(size, int | Count) and size for size in x.shape.sizes)
+    # Only an empty list is meant to be given a size of zero.
+    if 0 in target.sizes and (is_filled or -1 in target.sizes or (x.shape.min_rank > 1 and 0 not in x.shape.sizes)):
         raise refusal("-1", 0)
     return _laid_out(op, x, UNKNOWN if target.is_open else reshaped(x.shape, target.sizes))
 
@@ -122,7 +128,7 @@ def tile(op: Arguments, x: Array) -> Tensor:
     if op.library == "tensorflow" and x.shape.rank != times.rank:
         raise MismatchError("op-indices", x.shape, details={"count": times.rank})
     pairs = zip_longest(reversed(sizes), reversed(times.sizes), fillvalue=1)
-    return _laid_out(op, x, Shape(tuple(map(product, pairs))[::-1]))
+    return _laid_out(op, as_written(op, x), Shape(tuple(map(product, pairs))[::-1]))
 
 
 @models("numpy.broadcast_to", *op_names("broadcast_to", "broadcast_to"))
@@ -134,11 +140,15 @@ def broadcast_to(op: Arguments, x: Array) -> Tensor:
 
 @models("numpy.meshgrid", "tensorflow.meshgrid")
 def meshgrid(op: Arguments) -> Data:
-    shapes, order = [op.evaluator.array(each.value).shape for each in op.call.positional], op.plain("indexing", "xy")
+    arrays, order = [op.array(at) for at in range(len(op.call.positional))], op.plain("indexing", "xy")
+    shapes = [x.shape for x in arrays]
     if len(shapes) < 2 or not op.call.is_whole or op.value("sparse") or order not in ("xy", "ij"):
         return ANY
     first, second, *rest = (each.at(0) if each.rank == 1 else None for each in shapes)
-    return (Tensor(Shape((second, first, *rest) if order == "xy" else (first, second, *rest))),) * len(shapes)
+    shape = Shape((second, first, *rest) if order == "xy" else (first, second, *rest))
+    for x in arrays if op.library == "tensorflow" else ():
+        need_one_dtype(arrays[0], x)
+    return tuple(Tensor(shape, dtype=x.dtype if op.library == "numpy" or x.is_tensor else None) for x in arrays)
 
 
 @models(*array_names("delete insert diff", ""))
@@ -159,6 +169,7 @@ def repeat(op: Arguments, x: Array) -> Tensor:
     if axis is None and (shape.rank is not None or not op.is_method):
         axis, shape = 0, Shape((None if shape.is_open else product(shape.sizes),))
     axes = axes_in(shape, as_int(axis))
+    x = as_written(op, x) if times else x.thinned
     return _laid_out(op, x, shape.with_size(axes[0], product((shape.at(axes[0]), times))) if axes else UNKNOWN)
 
 
@@ -249,3 +260,20 @@ def unstack(op: Arguments, x: Array) -> Data:
     return (
         Tensor(Shape((*x.shape.sizes[: axes[0]], *x.shape.sizes[axes[0] + 1 :])), dtype=op.keeps(x.dtype)),
     ) * number
+
+
+@models("numpy.atleast_2d")
+def as_rows(op: Arguments, x: Array) -> Tensor:
+    if len(op.call.arguments) != 1 or x.shape.is_open:
+        return ANY
+    return _laid_out(op, x, Shape((*[1] * (2 - len(x.shape.sizes)), *x.shape.sizes)))
+
+
+@models("numpy.unpackbits")
+def bits(op: Arguments, x: Array) -> Tensor:
+    if x.dtype and x.dtype.name != "uint8":
+        raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+    axes = None if op.find(2, "count") else axes_in(x.shape, as_int(op.option(1, "axis")))
+    return (
+        Tensor(x.shape.with_size(axes[0], product((8, x.shape.at(axes[0])))), dtype=op.gives("uint8")) if axes else ANY
+    )

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from tf_lint.library.arguments import Arguments
+from tf_lint.library.arguments import Arguments, Evaluator
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
+from tf_lint.library.calls.frames import need_columns
 from tf_lint.library.calls.images import pixels, preprocessed, rescaled
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.pictures import CHANNELS, pair_of
@@ -12,7 +13,8 @@ from tf_lint.library.data_format import is_channels_first
 from tf_lint.library.registry import models_stream
 from tf_lint.library.shapes import MismatchError, Shape, as_shape, refusal, shared_length
 from tf_lint.library.sizes import BATCH, Size, as_int
-from tf_lint.library.tensor import ANY, Data, Ids, Tensor, TensorKind, mapped
+from tf_lint.library.tensor import ANY, Data, Ids, Tensor, TensorKind, mapped, single
+from tf_lint.trace.events import Call
 from tf_lint.trace.references import mentions
 from tf_lint.trace.text import text_of
 from tf_lint.trace.values import Symbol
@@ -149,12 +151,17 @@ def flow_from_files(call: Arguments) -> Data:
     content = pixels(call, "RGB" if call.plain("color_mode") == "rgb" else None)
     x = _augmented(call, Tensor(_image(call, "target_size", is_first).stacked(BATCH), content))
     mode, names = call.plain("class_mode"), call.plain("classes")
+    if isinstance(size := call.plain("target_size"), tuple) and len(size) > 2:
+        raise refusal("target_size=(height, width)", as_shape(size))
+    if call.kind == "flow_from_dataframe":
+        labels = call.plain("y_col") if mode in ("binary", "categorical", "sparse") else None
+        need_columns(single(call.data("dataframe")), (call.plain("x_col"), labels))
     classes = len(names) if isinstance(names, tuple) and names else None
     if names is None and call.kind == "flow_from_directory":
         classes = _class_folders(call)
     if mode is None or not isinstance(mode, str) or call.value("weight_col"):
         return x if mode is None else ANY
-    labels = {
+    kinds = {
         "categorical": Tensor(Shape((BATCH, classes)), call.means("one-hot")),
         "binary": Tensor(Shape((BATCH,))),
         "sparse": Tensor(
@@ -162,4 +169,11 @@ def flow_from_files(call: Arguments) -> Data:
         ),
         "input": x,
     }
-    return x, labels.get(mode, ANY)
+    return x, kinds.get(mode, ANY)
+
+
+def class_count(loader: Call, evaluator: Evaluator) -> int | None:
+    """Returns the number of classes that a loader finds in a directory."""
+    call = Arguments(loader, evaluator)
+    is_plain = call.kind.endswith("_from_directory") and not any(map(call.value, ("class_names", "classes", "labels")))
+    return _class_folders(call) if is_plain else None

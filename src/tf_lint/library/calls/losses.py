@@ -5,8 +5,10 @@ from tf_lint.library.dtypes import need_one_dtype
 from tf_lint.library.objectives import CROSSENTROPIES, LOSS, REGRESSION_LOSSES
 from tf_lint.library.registry import models
 from tf_lint.library.shapes import Shape
+from tf_lint.library.sizes import differ
 from tf_lint.library.table import canonical
 from tf_lint.library.tensor import ANY, Tensor, TensorKind
+from tf_lint.trace.values import NONE, Const
 
 
 @models(
@@ -27,7 +29,21 @@ def loss_of_each(call: Arguments) -> Tensor:
 @models(f"{LOSS}.__call__")
 def reduced_loss(call: Arguments) -> Tensor:
     made = call.call.receiver.origin if call.call.receiver else None
-    is_reduced = (
-        made and (made.name or "").startswith("keras.losses.") and made.is_whole and not made.argument("reduction")
+    if not (made and (made.name or "").startswith("keras.losses.") and made.is_whole):
+        return ANY
+    if not made.argument("reduction"):
+        return Tensor(Shape(()), kind=TensorKind.TENSOR)
+    labels, output = (call.array(position, name).shape for position, name in ((1, "y_true"), (2, "y_pred")))
+    is_sparse = (made.name or "").endswith(".SparseCategoricalCrossentropy")
+    is_alike = (
+        (output.rank or 0) > 1
+        and differ(output.at(-1), 1)
+        and labels == (Shape(output.sizes[:-1]) if is_sparse else output)
     )
-    return Tensor(Shape(()), kind=TensorKind.TENSOR) if is_reduced else ANY
+    is_plain = (
+        (made.name or "").endswith(("Crossentropy", "Error"))
+        and not made.argument("axis")
+        and len(call.call.arguments) == 2
+    )
+    is_kept = made.value("reduction") in (NONE, Const("none"))
+    return Tensor(Shape(output.sizes[:-1]), kind=TensorKind.TENSOR) if is_alike and is_plain and is_kept else ANY

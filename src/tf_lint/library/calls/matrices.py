@@ -5,8 +5,8 @@ from dataclasses import replace
 from tf_lint.library import dtypes
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, broadcast, refusal
-from tf_lint.library.sizes import as_int, compute, differ, product
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, broadcast, refusal, shared_length
+from tf_lint.library.sizes import as_int, compute, crosses, differ, product
 from tf_lint.library.tensor import ANY, Dtype, Tensor, TensorKind
 
 
@@ -14,7 +14,8 @@ def multiplied(first: Shape, second: Shape) -> Shape:
     """Returns the shape of a matrix product, in which a vector stands for a row on the left, or else a column."""
     if 0 in (first.rank, second.rank):
         return UNKNOWN
-    if differ(first.at(-1), second.at(-1 if second.rank == 1 else -2)):
+    summed = first.at(-1), second.at(-1 if second.rank == 1 else -2)
+    if differ(*summed) or crosses(*summed):
         raise MismatchError("op-matmul", first, second)
     if first.is_open or second.is_open:
         return first.with_last(second.at(-1)) if second.rank == 2 else UNKNOWN
@@ -39,6 +40,8 @@ def matmul(op: Arguments, x: Array) -> Tensor:
 @models("numpy.dot", ".dot", *op_names("", "dot", "dot"))
 def dot(call: Arguments, x: Array) -> Tensor:
     y = call.array(1)
+    if x.shape.rank and y.shape.min_rank > 2 and differ(x.shape.at(-1), y.shape.at(-2)):
+        raise MismatchError("op-matmul", x.shape, y.shape)
     return Tensor(multiplied(x.shape, y.shape)) if y.shape.rank in (1, 2) else ANY
 
 
@@ -78,7 +81,10 @@ def dtype_for(op: Arguments, x: Tensor, y: Tensor) -> Dtype | None:
 
 @models("numpy.tensordot", *op_names("tensordot", "tensordot"))
 def tensordot(op: Arguments, x: Array) -> Tensor:
-    first, second, depth = x.shape, op.array(1).shape, as_int(op.option(2, "axes", default=2))
+    first, second, axes = x.shape, op.array(1).shape, op.option(2, "axes", default=2)
+    if isinstance(axes, tuple):
+        return _over_axes(first, second, axes)
+    depth = as_int(axes)
     if depth is None or not 0 <= depth <= min(first.rank or -1, second.rank or -1):
         return ANY
     kept = len(first.sizes) - depth
@@ -88,9 +94,53 @@ def tensordot(op: Arguments, x: Array) -> Tensor:
     return Tensor(Shape((*first.sizes[:kept], *second.sizes[depth:])))
 
 
+def _over_axes(first: Shape, second: Shape, axes: tuple[object, ...]) -> Tensor:
+    if len(axes) != 2:
+        raise refusal("axes=(first, second)", axes)
+    left, right = axes_in(first, axes[0]), axes_in(second, axes[1])
+    if left is None or right is None:
+        return ANY
+    if differ(product(map(first.at, left)), product(map(second.at, right))):
+        raise MismatchError("op-matmul", first, second)
+    sides = ((first, left), (second, right))
+    return Tensor(Shape(tuple(size for shape, gone in sides for at, size in enumerate(shape.sizes) if at not in gone)))
+
+
+@models("tensorflow.linalg.band_part", "tensorflow.linalg.diag_part", "tensorflow.linalg.trace")
+def of_matrices(op: Arguments, x: Array) -> Tensor:
+    if x.shape.rank in (0, 1):
+        raise MismatchError("op-rank", x.shape, Shape(("N", "M")))
+    if op.kind == "band_part":
+        return Tensor(x.shape, dtype=x.dtype)
+    diagonal = [] if op.kind == "trace" else [None if op.value("k") else compute(min, *x.shape.sizes[-2:] or [None])]
+    return Tensor(Shape((*x.shape.sizes[:-2], *diagonal)), dtype=x.dtype) if x.shape.rank else ANY
+
+
+@models("numpy.corrcoef", "numpy.cov")
+def covariance(op: Arguments, x: Array) -> Tensor:
+    if x.shape.min_rank > 2:
+        raise MismatchError("op-rank", x.shape, Shape(("N", "M")))
+    y, by_rows = op.array(1, "y").shape, op.option(2, "rowvar", default=True)
+    if x.shape.rank == y.rank == 1:
+        shared_length([x.shape, y])
+        return Tensor(Shape((2, 2)))
+    size = x.shape.at(0 if by_rows else 1) if isinstance(by_rows, int) and x.shape.rank == 2 else None
+    return Tensor(Shape((size, size))) if differ(size, 1) and not op.find(1, "y") else ANY
+
+
 @models("numpy.outer", *op_names("", "outer"))
 def outer(op: Arguments, x: Array) -> Tensor:
     return Tensor(Shape(tuple(product(each.sizes) if each.rank else None for each in (x.shape, op.array(1).shape))))
+
+
+@models("numpy.kron")
+def kron(op: Arguments, x: Array) -> Tensor:
+    y = op.array(1).shape
+    return (
+        Tensor(Shape(tuple(map(product, zip(x.shape.sizes, y.sizes, strict=True)))))
+        if x.shape.rank and x.shape.rank == y.rank
+        else ANY
+    )
 
 
 @models("numpy.diag")

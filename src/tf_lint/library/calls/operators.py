@@ -15,11 +15,11 @@ from tf_lint.library.spellings import CURRENT, Flavor
 from tf_lint.library.tensor import ANY, Content, Data, Dtype, Ids, Tensor, TensorKind, single
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Event, Operation
-from tf_lint.trace.values import Computed, Value, constant
+from tf_lint.trace.values import Computed, Sequence, Value, constant
 
 BROADCASTING = frozenset({"+", "-", "*", "/", "//", "%", "**"})
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
-OPERATORS = BROADCASTING | COMPARISONS | {"@", "&", "|", "~"}
+OPERATORS = BROADCASTING | COMPARISONS | {"@", "&", "|", "^", "~", "<<", ">>"}
 
 _PAIRS = "add subtract multiply divide maximum minimum"
 _SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "true_divide": "/", "pow": "**", "power": "**"}
@@ -34,6 +34,9 @@ def computed(operation: Operation, evaluator: Evaluator) -> Tensor:
     x, *others = (dtypes.seen_at(each, operation, evaluator.program) for each in given)
     if not others:
         return Tensor(x.shape, dtype=x.dtype, holder=x.holder, kind=x.kind)
+    # Beside an array or a tensor, a list of numbers is converted.
+    if len(others) == 1 and isinstance(values[1], Sequence) and x.kind and x.holder is None and x.shape.rank:
+        others = [Tensor(evaluator.array(values[1]).shape)] if values[1].is_exact and sign in BROADCASTING else others
     if len(others) > 1 or any(isinstance(constant(each), str) for each in values):
         return ANY
     are_arrays = x.kind is others[0].kind is TensorKind.ARRAY and not (x.holder or others[0].holder)
@@ -96,6 +99,11 @@ def operated(sign: str, x: Tensor, y: Tensor, numbers: tuple[object, object], by
 def _aligned(sign: str, x: Tensor, y: Tensor, numbers: tuple[object, object], by: Event) -> Tensor:
     """A frame is matched by its labels, and adding to a list lengthens it."""
     frame, other = (x, y) if x.holder else (y, x)
+    is_array = other.kind is TensorKind.ARRAY and other.holder is None
+    if frame.holder == "frame" and frame.shape.rank == 1 and is_array and sign in BROADCASTING:
+        if other.shape.rank == 2 and other.shape.at(0) != 1:
+            raise MismatchError("op-rank", other.shape, Shape(("N",)))
+        broadcast(frame.shape, other.shape)
     is_alike = other.shape.rank == 0 or other.shape.sizes in (frame.shape.sizes, frame.shape.sizes[1:])
     if frame.holder != "frame" or sign == "@" or other.shape.is_open or not is_alike:
         return Tensor(content=x.holding("quantities") if sign in "+-*/" else None)

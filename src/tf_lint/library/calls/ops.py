@@ -5,15 +5,15 @@ from dataclasses import replace
 from tf_lint.library import table
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
-from tf_lint.library.shapes import UNKNOWN, Shape, axes_in, broadcast, refusal
-from tf_lint.library.sizes import as_int
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, broadcast, refusal
+from tf_lint.library.sizes import as_int, total
 from tf_lint.library.tensor import ANY, Data, Ids, Tensor
 
 _MATH = "abs cos exp sin sqrt square tanh stop_gradient"
 _NUMPY_MATH = (
     "abs absolute arccos arcsin arctan around ceil cos exp expm1 floor log log10 log1p log2 nan_to_num negative"
     " cbrt cosh deg2rad degrees exp2 fabs imag rad2deg radians real reciprocal rint round sign sin sinh sqrt square tan"
-    " tanh trunc"
+    " arccosh arcsinh arctanh conj fix i0 positive sinc tanh trunc unwrap"
 )
 _RARER_MATH = "ceil erf expm1 floor log1p negative reciprocal round rsqrt sign tan"
 _PREDICATES = "isnan isinf isfinite logical_not"
@@ -49,6 +49,8 @@ def reduction(op: Arguments, x: Array) -> Tensor:
 )
 def rarer_reduction(op: Arguments, x: Array) -> Tensor:
     position = 2 if op.kind in ("norm", "percentile", "quantile") else 1
+    if op.call.name == "numpy.linalg.norm" and x.shape.min_rank > 2 and op.find(1, "ord") and not op.find(2, "axis"):
+        raise refusal("axis", "ord")
     keeps, is_many = op.flag("keepdims"), op.kind.endswith("ntile") and op.array(1, "q").shape.rank != 0
     if keeps is None or is_many or op.value(position + 1) or op.value("returned") or (op.is_method and x.shape.is_open):
         return ANY
@@ -145,12 +147,12 @@ def probabilities(op: Arguments, x: Tensor) -> Tensor:
 @models(
     *array_names(f"{_NUMPY_MATH} clip", "clip round"),
     *op_names(" ".join(f"math.{name}" for name in _RARER_MATH.split()), f"{_RARER_MATH} log2 normalize"),
-    *op_names("clip_by_norm linalg.band_part math.acos math.atan math.lgamma math.log_sigmoid nn.softsign"),
-    *(f"scipy.special.{name}" for name in ("expit", "log_softmax", "logit", "softmax")),
+    *op_names("clip_by_norm math.acos math.atan math.lgamma math.log_sigmoid nn.softsign"),
+    *(f"scipy.special.{name}" for name in ("erf", "expit", "gammaln", "log_softmax", "logit", "softmax")),
     "keras.utils.normalize",
 )
 def elementwise(op: Arguments, x: Tensor) -> Tensor:
-    if op.kind in ("l2_normalize", "log_softmax") and op.library == "tensorflow":
+    if op.kind in ("l2_normalize", "log_softmax", "softmax") or op.call.name == "keras.ops.normalize":
         axes_in(x.shape, op.plain("axis"))  # It raises on an axis that is not there.
     is_kept = x.dtype and (x.dtype.is_float or op.kind in _EXACT) and not op.value("dtype") and x.holder is None
     content = op.means("quantities" if op.kind in ("cos", "sin") else None)
@@ -163,3 +165,16 @@ def elementwise(op: Arguments, x: Tensor) -> Tensor:
     elif op.kind == "normalize" and shape.rank in (0, 1):
         shape = UNKNOWN
     return Tensor(shape, content, op.keeps(x.dtype) if is_kept else None, holder=x.holder, kind=op.kind_of(x))
+
+
+@models("numpy.histogram")
+def histogram(op: Arguments) -> Data:
+    bins = as_int(op.option(1, "bins", default=10))
+    return Tensor(Shape((bins,))), Tensor(Shape((total((bins, 1)),)))
+
+
+@models("numpy.convolve")
+def convolve(op: Arguments, x: Array) -> Tensor:
+    if x.shape.min_rank > 1:
+        raise MismatchError("op-rank", x.shape, Shape(("N",)))
+    return Tensor(Shape((None,)))

@@ -82,8 +82,25 @@ def new_picture(call: Arguments) -> Tensor:
 
 @models("PIL.Image.fromarray")
 def from_array(call: Arguments, x: Array) -> Tensor:
+    if x.shape.rank == 0 or x.shape.min_rank > 3:
+        raise MismatchError("op-rank", x.shape, Shape(("H", "W", "C")))
+    # A mode makes Pillow read the bytes as they are.
+    if x.shape.rank == 3 and not call.find(1, "mode"):
+        if x.dtype and x.dtype.name != "uint8":
+            raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+        if isinstance(channels := x.shape.at(-1), int) and not 2 <= channels <= 4:
+            raise MismatchError("op-rank", x.shape, Shape(("H", "W", 3)))
     sizes = {2: (*x.shape.sizes, 1), 3: x.shape.sizes}.get(x.shape.rank or 0, (None,) * 3)
     return Tensor(Shape(sizes), x.holding("pixels"), holder="picture")
+
+
+@models("keras.utils.array_to_img")
+def array_to_img(call: Arguments, x: Array) -> Tensor:
+    if x.shape.rank not in (None, 3):
+        raise MismatchError("op-rank", x.shape, Shape(("H", "W", "C")))
+    return Tensor(
+        x.shape if x.shape.rank and is_channels_first(call) is False else Shape((None,) * 3), holder="picture"
+    )
 
 
 @models("picture.convert", ".convert", "PIL.ImageOps.grayscale")
@@ -129,6 +146,8 @@ def read_frame(call: Arguments) -> Data:
 
 @models("cv2.resize")
 def resize_array(call: Arguments, x: Array) -> Tensor:
+    if (given := call.array(1, "dsize").shape).min_rank > 1:
+        raise refusal("(width, height)", given)
     width, height = _needs_pair(call.option(1, "dsize"), "(width, height)")
     channels = as_int(x.shape.at(2))
     if x.shape.rank == 2 or (x.shape.rank == 3 and channels):
@@ -243,7 +262,8 @@ def random_crop(call: Arguments, x: Array) -> Tensor:
 
 @models(*op_names("image.central_crop image.rot90"))
 def reframe(call: Arguments, x: Array) -> Tensor:
-    shape = Shape((*x.shape.sizes[:-3], None, None, x.shape.at(-1)), x.shape.is_open)
+    side = x.shape.at(-2) if call.kind == "rot90" and x.shape.at(-2) == x.shape.at(-3) else None
+    shape = Shape((*x.shape.sizes[:-3], side, side, x.shape.at(-1)), x.shape.is_open)
     return Tensor(shape, x.holding("pixels"), x.dtype)
 
 

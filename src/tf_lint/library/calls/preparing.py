@@ -1,19 +1,15 @@
-"""Splitting, scaling and encoding: scikit-learn's transformers, and one-hot labels."""
+"""Splitting data, scoring predictions, and one-hot labels."""
 
 from dataclasses import replace
 from math import ceil, floor
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.preparation import COMPOSERS, PROJECTORS, SCALERS, SPLIT
-from tf_lint.library.readiness import TRANSFORMER_FITS
+from tf_lint.library.preparation import SPLIT
 from tf_lint.library.registry import Array, models, models_stream, op_names
-from tf_lint.library.saving import PICKLERS
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, refusal, shared_length
-from tf_lint.library.sizes import AtMost, Count, Size, as_int, differ
-from tf_lint.library.tensor import ANY, Data, Ids, Tensor, TensorKind, single
-from tf_lint.trace.events import Call
-from tf_lint.trace.lineage import is_from, makers
-from tf_lint.trace.values import NONE, Item, constant
+from tf_lint.library.sizes import Count, Size, as_int, differ
+from tf_lint.library.tensor import ANY, Data, Tensor, TensorKind, single
+from tf_lint.trace.values import constant
 
 _ON_CLASSES = (
     "accuracy_score", "balanced_accuracy_score", "classification_report", "cohen_kappa_score", "confusion_matrix",
@@ -24,7 +20,6 @@ _ON_NUMBERS = (
     "average_precision_score", "log_loss", "mean_absolute_error", "mean_absolute_percentage_error",
     "mean_squared_error", "precision_recall_curve", "r2_score", "roc_auc_score", "roc_curve", "root_mean_squared_error",
 )  # fmt: skip
-_SUPERVISED = ("Classifier", "Lasso", "NB", "Regression", "Regressor", "Ridge", "SVC", "SVR")
 _FOLDS = ("KFold", "StratifiedKFold")
 
 
@@ -79,13 +74,16 @@ def _halves(rows: Size, train: object, test: object) -> tuple[Size, Size] | None
     return halves if test is None else (halves[1], halves[0])
 
 
-@models("sklearn.utils.shuffle")
+@models("sklearn.utils.resample", "sklearn.utils.shuffle")
 def shuffle(call: Arguments) -> Data:
-    if not call.call.is_whole or call.value("n_samples"):
+    if not call.call.is_whole:
         return ANY
-    wholes = _samples(call)
+    wholes, count = _samples(call), call.plain("n_samples")
     rows = shared_length([each.shape for each in wholes])
-    parts = tuple(_mixed(x, rows, is_shuffled=True) for x in wholes)
+    is_all = count is None and call.kind == "shuffle"
+    parts = tuple(
+        _mixed(x if is_all else x.thinned, rows if count is None else as_int(count), is_shuffled=True) for x in wholes
+    )
     return parts[0] if len(parts) == 1 else parts
 
 
@@ -127,7 +125,13 @@ def class_metric(call: Arguments) -> Tensor:
 
 @models(*(f"sklearn.metrics.{name}" for name in _ON_NUMBERS), "tensorflow.math.confusion_matrix")
 def number_metric(call: Arguments) -> Data:
-    shared_length([call.array(0, "y_true").shape, call.array(1, "y_pred", "y_score").shape])
+    shapes = [call.array(0, "y_true").shape, call.array(1, "y_pred", "y_score").shape]
+    shared_length(shapes)
+    widths = [1 if each.rank == 1 else each.at(1) if each.rank == 2 else None for each in shapes]
+    if call.kind.endswith(("_error", "r2_score")) and differ(*widths):
+        raise MismatchError("merge", shapes[1], shapes[0])
+    if call.library == "tensorflow":
+        return Tensor(Shape((as_int(call.plain("num_classes")),) * 2))
     curve = Tensor(Shape((None,)), dtype=call.gives("float64"), kind=TensorKind.ARRAY)
     return (curve, curve, replace(curve, dtype=None)) if call.kind.endswith("_curve") else ANY
 
@@ -137,90 +141,9 @@ def class_weights(call: Arguments) -> Tensor:
     classes, labels = call.array(1, "classes"), call.array(2, "y")
     if (labels.shape.rank or 0) > 1 and differ(labels.shape.at(-1), 1):
         raise MismatchError("op-rank", labels.shape, Shape(("N",)))
+    if classes.ids and labels.classes and labels.ids and differ(classes.shape.at(0), labels.classes):
+        raise refusal(f"len(classes) == {labels.classes}", classes.shape.at(0))
     return Tensor(Shape((classes.shape.at(0),)), dtype=call.gives("float64"), kind=TensorKind.ARRAY)
-
-
-@models(".fit", ".score")
-def fit_estimator(call: Arguments) -> Tensor:
-    """One that learns without labels takes them and looks no further."""
-    made = _transformer(call.call)
-    if made and (made.name or "").startswith("sklearn.") and (made.name or "").endswith(_SUPERVISED):
-        shared_length([call.array(1, "X").shape, call.array(2, "y").shape])
-    return ANY
-
-
-def _transformer(call: Call) -> Call | None:
-    """Returns the construction of the method's object, which `fit` hands back."""
-    made = call.receiver.origin if call.receiver else None
-    return _transformer(made) if made and made.method == "fit" else made
-
-
-@models(".fit_transform", ".transform", ".inverse_transform")
-def transform(call: Arguments) -> Tensor:
-    made = _transformer(call.call)
-    prepared = None if call.kind == "inverse_transform" else call.prepared_by(call.call.receiver)
-    held = call.call.receiver
-    if (held.base if isinstance(held, Item) else held or NONE).is_made_by(*PICKLERS) or (
-        made and made.name in PICKLERS
-    ):
-        return Tensor(content=prepared)
-    if made is None or made.name is None or not is_from(made.result, "sklearn"):
-        return ANY
-    maker, x = Arguments(made, call.evaluator), call.array(1, "X", "y")
-    fits = [each for each in call.program.calls_on(made.result) if each.method in TRANSFORMER_FITS]
-    fit = call.call if call.kind == "fit_transform" else fits[0] if len(fits) == 1 else None
-    seen = Arguments(fit, call.evaluator).array(1, "X", "y") if fit else ANY
-    rows = x.shape.at(0) or Count(call.call)
-    if call.program.method_calls("set_output") or call.program.calls_of("sklearn.set_config"):
-        return ANY
-    if made.name in SCALERS:
-        return replace(_scaled(call, x, seen, rows), content=prepared)
-    if maker.kind == "Normalizer":  # It scales each row by itself, and learns nothing.
-        return _scaled(call, x, seen, rows)
-    if call.kind == "inverse_transform":
-        return ANY
-    holds_scaler = made.name.startswith(COMPOSERS) and any(each.name in SCALERS for each in makers(made.result))
-    encoded = _encoded(call, maker, seen, rows)
-    return replace(encoded, content=prepared) if holds_scaler or made.name in PROJECTORS else encoded
-
-
-def _scaled(call: Arguments, x: Tensor, seen: Tensor, rows: Size) -> Tensor:
-    if x.shape.rank not in (None, 2) or x.shape.at(0) == 0:
-        raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
-    # Undoing a scaling checks nothing, so that of one column is broadcast over any number.
-    is_checked = call.kind == "transform" or (call.kind == "inverse_transform" and differ(seen.shape.at(-1), 1))
-    if is_checked and seen.shape.rank == 2 and differ(x.shape.at(-1), seen.shape.at(-1)):
-        raise MismatchError("op-fitted", x.shape, seen.shape)
-    columns = x.shape.at(-1) or (seen.shape.at(-1) if call.kind == "transform" else None)
-    dtype = (x.dtype if x.dtype.is_float else call.gives("float64")) if x.dtype and not x.is_tensor else None
-    is_sparse = single(call.data(0)).holder == "sparse"
-    return Tensor(Shape((rows, columns)), dtype=dtype, holder="sparse" if is_sparse else None, kind=TensorKind.ARRAY)
-
-
-def _encoded(call: Arguments, maker: Arguments, seen: Tensor, rows: Size) -> Tensor:
-    classes = seen.classes
-    if maker.kind == "LabelEncoder":
-        ids = Ids(0, classes - 1, call.call, is_sorted=True) if classes else None
-        return Tensor(Shape((rows,)), call.means("class ids"), call.gives("int64"), ids)
-    if maker.kind == "LabelBinarizer" and not maker.call.arguments:
-        # Two classes get one column.
-        is_wide = classes is not None and classes > 2
-        return Tensor(Shape((rows, classes if is_wide else classes and 1)), call.means("one-hot" if is_wide else None))
-    if maker.kind == "OneHotEncoder":
-        if (x := call.array(1, "X")).shape.rank not in (None, 2):
-            raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
-        is_plain = all(each.keyword in ("sparse", "sparse_output", "handle_unknown") for each in maker.call.arguments)
-        is_one = is_plain and seen.shape.at(-1) == 1
-        is_dense = False in (maker.flag("sparse", True), maker.flag("sparse_output", True))
-        shape = Shape((rows, classes if is_one else None))
-        return Tensor(shape, call.means("one-hot" if is_one else None), holder=None if is_dense else "sparse")
-    if maker.kind == "MultiLabelBinarizer" and not maker.call.arguments:
-        return Tensor(Shape((rows, None)), dtype=call.gives("int64"), kind=TensorKind.ARRAY)
-    if maker.kind in ("PCA", "TruncatedSVD"):
-        return Tensor(Shape((rows, as_int(maker.option(0, "n_components")))))
-    limit = None if maker.value("vocabulary") else as_int(maker.plain("max_features"))
-    words = Tensor(Shape((rows, AtMost(limit) if limit else None)), holder="sparse")
-    return words if maker.kind.endswith("Vectorizer") else ANY
 
 
 @models("keras.utils.to_categorical")

@@ -4,8 +4,9 @@ from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.spatial import Grid, slide
 from tf_lint.library.registry import layer_names, models
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal
-from tf_lint.library.sizes import BATCH, count, differ, product
+from tf_lint.library.sizes import BATCH, DYNAMIC, as_int, count, differ, product
 from tf_lint.library.tensor import ANY, Data, Tensor, shapes_in, single
+from tf_lint.trace.values import Instance
 
 _GATES = {"SimpleRNN": 1, "GRU": 3, "LSTM": 4}
 
@@ -15,15 +16,18 @@ def embedding(layer: Arguments, x: Tensor) -> Tensor:
     width = layer.size("output_dim")
     kernel = (layer.size("input_dim"), width)
     layer.has_weights(count(kernel), kernel=kernel)
+    layer.also_has()
     given = layer.data("weights")
     table = single(given[0] if isinstance(given, tuple) and len(given) == 1 else given).shape
-    if table.rank == 2 and any(map(differ, table.sizes, kernel)):
+    if table.rank and table.differs_from(Shape(kernel)):
         raise MismatchError("weights", table, Shape(kernel))
     return Tensor(Shape((*x.shape.sizes, width), x.shape.is_open, first=x.shape.first))
 
 
 @models(*layer_names(*_GATES, "RNN"))
 def recurrent(layer: Arguments, x: Tensor) -> Data:
+    if layer.kind == "RNN" and isinstance(own := layer.value("cell"), Instance):
+        return _with_own_cell(layer, own, x)
     cell = (layer.of_part("cell") if layer.kind == "RNN" else None) or layer
     gates = _GATES.get(cell.kind.removesuffix("Cell"))
     if gates is None or (layer.takes("time_major") and layer.flag("time_major") is not False):
@@ -33,7 +37,19 @@ def recurrent(layer: Arguments, x: Tensor) -> Data:
     biases = {True: 2, False: 1, None: None}[cell.takes("reset_after") and cell.flag("reset_after")]
     weights = count((gates, features, units), (gates, units, units), (gates, cell.weight("use_bias"), biases, units))
     layer.has_weights(weights, features, (features, product((gates, units))))
+    if cell is layer:
+        layer.also_has(Shape((units, product((gates, units)))), bias=UNKNOWN)
     return _returned(layer, Shape((batch, steps, units)), Shape((batch, units)), 2 if gates == 4 else 1)
+
+
+def _with_own_cell(layer: Arguments, cell: Instance, x: Tensor) -> Data:
+    """Keras 3 wires the model with the cell's stated sizes, which hold if it has one state and no `output_size`."""
+    stated = [each.value for each in layer.program.stores_on(cell) if each.name in ("output_size", "state_size")]
+    units = as_int(layer.evaluator.plain(stated[0])) if len(stated) == 1 and not cell.cls.find("output_size") else None
+    layer.has_weights(None)
+    if units is None or not layer.is_keras3 or cell.cls.find("state_size") or x.shape.rank != 3:
+        return ANY
+    return _returned(layer, x.shape.with_last(units), Shape((x.shape.batch, units)), 1)
 
 
 @models(*layer_names(*(f"{kind}Cell" for kind in _GATES)))
@@ -73,6 +89,16 @@ def bidirectional(layer: Arguments, given: Data) -> Data:
     output = Tensor(shape.with_last(product((2, shape.at(-1)))) if mode == "concat" else shape)
     outputs = (*[output] * (2 if mode is None else 1), *states, *states)
     return outputs if len(outputs) > 1 else output
+
+
+@models("keras.layers.EinsumDense")
+def einsum_dense(layer: Arguments, x: Tensor) -> Tensor:
+    """The stated shape leaves out the batch, and any axes that the equation passes over."""
+    layer.has_weights(None)
+    equation, stated = layer.plain("equation"), layer.stated_shape(1, "output_shape")
+    if not isinstance(equation, str) or "." in equation or stated.is_open or DYNAMIC in stated.sizes:
+        return ANY
+    return Tensor(stated.stacked(x.shape.batch))
 
 
 @models("keras.layers.MultiHeadAttention")

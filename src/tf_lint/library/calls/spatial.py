@@ -67,6 +67,7 @@ def convolution(layer: Arguments, x: Tensor) -> Tensor:
     needs_groups(layer, x, grid.channels)
     kernel = (*grid.per_axis("kernel_size"), share, filters)
     layer.has_weights(count(kernel, (layer.weight("use_bias"), filters)), grid.channels, kernel)
+    layer.also_has(bias=Shape((filters,)))
     return Tensor(_with_spare_axes(layer, x, grid.shape(slide(layer, grid), filters)), layer.projected)
 
 
@@ -148,7 +149,9 @@ def upsampling(layer: Arguments, x: Tensor) -> Tensor:
 
 @models(*layer_names("Resizing", "CenterCrop", "RandomCrop"))
 def resizing(layer: Arguments, x: Tensor) -> Tensor:
-    if x.shape.rank != 4:  # These also take one image without a batch axis.
+    if x.shape.rank == 3 and is_channels_first(layer) is False:  # These also take one image without a batch axis.
+        return x.redrawn(Shape((layer.size("height"), layer.size("width"), x.shape.at(-1))))
+    if x.shape.rank != 4:
         return x.redrawn()
     grid = Grid(layer, x)
     return x.redrawn(grid.shape((layer.size("height"), layer.size("width")), grid.channels))

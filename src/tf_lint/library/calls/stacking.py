@@ -9,7 +9,7 @@ from tf_lint.library.calls.indexing import item_in
 from tf_lint.library.calls.layouts import inserted
 from tf_lint.library.registry import array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, concatenated
-from tf_lint.library.sizes import as_int, common
+from tf_lint.library.sizes import as_int, common, product, total
 from tf_lint.library.tensor import ANY, Tensor, TensorKind, either, single
 
 
@@ -37,7 +37,10 @@ def concatenate(op: Arguments) -> Tensor:
 @models("numpy.append")
 def append(op: Arguments) -> Tensor:
     axis = op.option(2, "axis")
-    return Tensor(Shape((None,))) if axis is None else _along(op, [op.subject, op.array(1, "values")], as_int(axis))
+    parts = [op.subject, op.array(1, "values")]
+    if axis is None:
+        return Tensor(Shape((total(None if x.shape.is_open else product(x.shape.sizes) for x in parts),)))
+    return _along(op, parts, as_int(axis))
 
 
 @models(*array_names("vstack hstack dstack column_stack", ""), *op_names("", "vstack hstack"))

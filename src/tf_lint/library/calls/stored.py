@@ -6,16 +6,18 @@ import re
 from typing import Any
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.frames import NO_COLUMN, frame, names_in
+from tf_lint.library.calls.frames import NO_COLUMN, WordColumn, frame, names_in, need_columns
 from tf_lint.library.kinds import is_number_text
 from tf_lint.library.program import Program
 from tf_lint.library.registry import models, models_stream
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_shape, refusal
-from tf_lint.library.sizes import BATCH, Count, Size, as_int
+from tf_lint.library.sizes import BATCH, Count, Size, as_int, compute, total
 from tf_lint.library.tensor import ANY, Data, Tensor
+from tf_lint.trace.events import Call
+from tf_lint.trace.lineage import is_from
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.references import mentions
-from tf_lint.trace.text import is_same_path, text_of
+from tf_lint.trace.text import Text, is_same_path, text_of
 from tf_lint.trace.values import Const, Value, constant
 
 CHANGING_FOLDERS = (
@@ -30,16 +32,21 @@ _PLAIN_READING = {
     "delimiter",
     "dtype",
     "encoding",
+    "index_col",
     "low_memory",
     "na_values",
     "nrows",
+    "parse_dates",
     "sep",
+    "usecols",
 }
 _PLAIN_LOADING = {None, "delimiter", "dtype", "encoding", "skip_header", "skiprows"}
 _TABLES = (".csv", ".dat", ".data", ".tsv", ".txt")
 _DELIMITERS = (None, ",", ";", "|", "\t")
 # A comment, what Git LFS leaves in the place of a file, or what `csv` refuses.
 _ODD_LINE = re.compile(r"#|git-lfs|\x00|[^,;|\t]{1000}")
+# pandas reads these as missing or as truths, and programs leave out the rows that have one of the rest.
+_NO_WORD = re.compile(r"\W*|<?n/?a>?|none|null|true|false", re.IGNORECASE)
 _TYPE_CODE = re.compile(r"[<|]([fiu])(\d)")
 _FAMILIES = {"f": "float", "i": "int", "u": "uint"}
 
@@ -48,11 +55,24 @@ def outline_at(path: Value | None, program: Program) -> Any:
     """Returns what `source/data_files.py` tells of a file, unless the program may write it."""
     name = text_of(path).exact
     outline = program.index.outline(name, program) if name and program.index else None
-    if not outline or mentions(program, *_CHANGING_FILES) or program.calls_of("numpy.save"):
+    if not (name and outline) or mentions(program, *_CHANGING_FILES) or program.calls_of("numpy.save"):
         return None
     if any(is_same_path(each, path) for each in written_paths(program) if path):
         return None
+    tables = (each for each in _table_writers(program) if name.endswith(_TABLES))
+    if not all(each.values and _is_other_name(text_of(each.values[0]), name) for each in tables):
+        return None
     return json.loads(outline)
+
+
+def _table_writers(program: Program) -> list[Call]:
+    return [*program.calls_of("numpy.savetxt"), *program.method_calls("to_csv")]
+
+
+def _is_other_name(written: Text, name: str) -> bool:
+    """Whether a path surely ends in another file's name."""
+    end = written.known_end.rpartition("/")[2]
+    return not name.endswith(end) and not end.endswith(name.rpartition("/")[2])
 
 
 @remembered
@@ -63,11 +83,7 @@ def written_paths(program: Program) -> list[Value]:
         for call in program.calls_of("builtins.open")
         if not str(constant(call.value("mode", 1) or Const("r"))).startswith("r")
     )
-    writers = (
-        *opened,
-        *program.calls_of("tensorflow.io.TFRecordWriter", "numpy.savetxt"),
-        *program.method_calls("to_csv"),
-    )
+    writers = (*opened, *program.calls_of("tensorflow.io.TFRecordWriter"), *_table_writers(program))
     return [call.values[0] for call in writers if call.arguments]
 
 
@@ -115,14 +131,45 @@ def read_table(call: Arguments) -> Tensor:
         if used is not None
         else names_in(call.plain("names"))
     )
-    if call.kind == "read_csv" and {each.keyword for each in call.call.arguments} <= _PLAIN_READING:
-        rows, count = _rows(call, call.option(1, "sep", "delimiter", default=",") or UNSURE)
-        # pandas renames a column that is blank or doubled.
-        if rows and len({*rows[0]} - {""}) == len(rows[0]) > 1:
-            return frame(
-                count - 1 if isinstance(count, int) and not call.value("nrows") else Count(call.call), tuple(rows[0])
-            )
-    return frame(Count(call.call), None if is_indexed else columns)
+    return _table_on_disk(call) or frame(Count(call.call), None if is_indexed else columns)
+
+
+def _table_on_disk(call: Arguments) -> Tensor | None:
+    keywords = {each.keyword for each in call.call.arguments}
+    if call.kind != "read_csv" or not keywords <= _PLAIN_READING:
+        return None
+    rows, lines = _rows(call, call.option(1, "sep", "delimiter", default=",") or UNSURE)
+    # pandas renames a column that is blank or doubled.
+    if not rows or not len({*rows[0]} - {""}) == len(rows[0]) > 1:
+        return None
+    header, used, index, dates = rows[0], *map(call.plain, ("usecols", "index_col", "parse_dates"))
+    # Lists of columns are joined into one of dates.
+    if not (dates is None or isinstance(dates, bool) or names_in(dates)) or not (used is None or names_in(used)):
+        return None
+    need_columns(frame(None, tuple(header)), names_in(used) or ())
+    names = [name for name in header if name in (names_in(used) or header)]
+    label = names[index] if type(index) is int and 0 <= index < len(names) else index
+    if label is not None and label not in names:
+        return None
+    may_convert = keywords & {"dtype", "na_values", "parse_dates"} or _changes_cells(call.program)
+    words = () if may_convert else [name for name, *cells in zip(*rows, strict=True) if all(map(_is_word, cells))]
+    columns = tuple(WordColumn(name, call.call) if name in words else name for name in names if name != label)
+    limit = call.plain("nrows")
+    count = compute(min, total((as_int(lines), -1)), as_int(lines if limit is None else limit))
+    return frame(count or Count(call.call), columns or None)
+
+
+def _is_word(cell: str) -> bool:
+    return not is_number_text(cell) and not _NO_WORD.fullmatch(cell.strip())
+
+
+@remembered
+def _changes_cells(program: Program) -> bool:
+    """Whether it does as `frame["a"].replace(..., inplace=True)`, which reaches the frame in older releases."""
+    calls = program.method_calls("mask", "replace", "update", "where")
+    return any(
+        call.argument("inplace") or (call.method == "update" and is_from(call.result, "pandas")) for call in calls
+    )
 
 
 @models("numpy.loadtxt", "numpy.genfromtxt")

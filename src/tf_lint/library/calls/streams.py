@@ -8,7 +8,7 @@ from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.records import as_declared
 from tf_lint.library.registry import models, models_stream, op_names
 from tf_lint.library.results import DATASET
-from tf_lint.library.shapes import UNKNOWN, Shape, refusal, shared_length
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal, shared_length
 from tf_lint.library.sizes import BATCH, Batch, Size, as_int
 from tf_lint.library.tensor import ANY, Data, Tensor, TensorKind, either_data, mapped, shapes_in, single
 from tf_lint.trace.binding import Signature, bind
@@ -58,6 +58,12 @@ def numbers(call: Arguments) -> Tensor:
 @models(*op_names("io.read_file"))
 def strings(call: Arguments) -> Tensor:
     return Tensor(Shape(()), dtype=call.gives("string"))
+
+
+@models_stream("tensorflow.data.experimental.CsvDataset")
+def csv_rows(call: Arguments) -> Data:
+    columns = call.value("record_defaults")
+    return (Tensor(Shape(())),) * len(columns.items) if isinstance(columns, Sequence) and columns.is_exact else ANY
 
 
 @models_stream("tensorflow.data.Dataset.from_generator")
@@ -145,8 +151,21 @@ def padded_batch(step: Arguments, element: Data) -> Data:
     def padded(shape: Shape) -> Shape:
         return (Shape((None,) * len(shape.sizes), shape.is_open) if is_stated else shape).stacked(_batch_size(step))
 
+    _need_ranks(element, step.call.value("padded_shapes", 1), step.evaluator)
     is_zero = step.call.lacks("padding_values", 2)
     return mapped(lambda x: replace(x, ids=x.ids if is_zero else None), _regrouped(element, padded))
+
+
+def _need_ranks(element: Data, shapes: Value | None, evaluator: Evaluator) -> None:
+    """Raises MismatchError unless a tuple of listed shapes has one of the right rank for each part of the element."""
+    if not (isinstance(shapes, Sequence) and shapes.is_exact and shapes.kind == "tuple" and isinstance(element, tuple)):
+        return
+    if len(shapes.items) != len(element):
+        raise refusal(f"len(padded_shapes) == {len(element)}", len(shapes.items))
+    for part, stated in zip(element, shapes.items, strict=True):
+        shape = as_shape(evaluator.plain(stated))
+        if None not in (shape.rank, single(part).shape.rank) and shape.rank != single(part).shape.rank:
+            raise MismatchError("op-indices", single(part).shape, details={"count": shape.rank})
 
 
 @models_stream(".ragged_batch", ".bucket_by_sequence_length")
@@ -161,6 +180,7 @@ def rebatch(step: Arguments, element: Data) -> Data:
 
 @models_stream(".unbatch")
 def unbatch(step: Arguments, element: Data) -> Data:
+    shared_length(list(shapes_in(element)))
     return mapped(row_of, element)
 
 

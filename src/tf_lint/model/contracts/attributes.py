@@ -21,7 +21,7 @@ from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import is_written_out
 from tf_lint.model.contracts.members import is_common, is_lent_by_numpy, is_read_too_early, library_members, members_of
 from tf_lint.model.contracts.modules import names_of
-from tf_lint.model.contracts.owners import is_assigned, is_public, is_rebound
+from tf_lint.model.contracts.owners import is_assigned, is_public, is_rebound, only_base
 from tf_lint.model.contracts.settings import FLAGS, absl_flags, is_no_flag
 from tf_lint.model.contracts.strays import is_settled
 from tf_lint.model.contracts.things import thing_of
@@ -32,11 +32,22 @@ from tf_lint.syntax.questions import dotted_name
 from tf_lint.syntax.scopes import imported_path
 from tf_lint.trace.definitions import Class, Super
 from tf_lint.trace.events import Call, Event
-from tf_lint.trace.paths import MISSING_NAME_ERRORS
+from tf_lint.trace.paths import MISSING_NAME_ERRORS, open_branches
 from tf_lint.trace.places import RunKind
 from tf_lint.trace.references import mentions
 from tf_lint.trace.text import is_same_path
-from tf_lint.trace.values import Container, Instance, Mapping, Member, ProjectModule, Sequence, Symbol, Unknown, Value
+from tf_lint.trace.values import (
+    NONE,
+    Container,
+    Instance,
+    Mapping,
+    Member,
+    ProjectModule,
+    Sequence,
+    Symbol,
+    Unknown,
+    Value,
+)
 
 _OUTDATED = frozenset(name for _, name in removals.ATTRIBUTES).union(tf1.DATASET_ATTRIBUTES)
 # TensorFlow 2.16 can be installed beside NumPy 1.23, the last to have these.
@@ -45,11 +56,13 @@ _IN_OLD_NUMPY = frozenset(
 )
 _RESTORED = frozenset({"optimizer", "non_trainable_variables", "trainable_variables", "variables"})
 _READ_OFF_FRAMES = frozenset({"columns", "iloc", "shape", "values"})
+_NEVER_ON_FRAMES = ("flatten", "numpy", "reshape")
+_ONLY_ON_COLUMNS = ("astype", "max", "mean", "min", "sum", "to_numpy", "tolist", "unique", "value_counts", "values")
 _ONLY_ON_MODELS = ("compile", "evaluate", "fit", "get_layer", "summary")
 
 _ONLY_ON_TOOLS = (
     *_ONLY_ON_MODELS, "adapt", "apply_gradients", "fit_on_texts", "fit_transform", "gradient", "load_weights",
-    "predict", "save_weights", "update_state",
+    "predict", "save_weights", "set_weights", "update_state",
 )  # fmt: skip
 _DATA = ("DataFrame", "Series", "Tensor", "list", "ndarray")
 
@@ -60,6 +73,7 @@ class UnknownAttribute(Breach):
     @classmethod
     def search(cls, program: Program) -> Iterator[Breach]:
         yield from _imports(program)
+        yield from _without_call(program)
         for node in program.tree.all(nodes.Attribute):
             if node.name.startswith("__"):
                 continue
@@ -69,6 +83,25 @@ class UnknownAttribute(Breach):
                 found = _lookup(event, node, value, program)
                 if found and not is_rebound(node, event) and not is_assigned(node.name, program):
                     yield found
+
+
+def _without_call(program: Program) -> Iterator[Breach]:
+    """Yields each use of a project's layer that does not say what it computes. Keras 2 hands the input on."""
+    for call in program.method_calls("__call__"):
+        cls = call.receiver.cls if isinstance(call.receiver, Instance) and call.receiver.call else None
+        base = only_base(cls) if cls and not (cls.find("call") or cls.find("__call__")) else None
+        if cls and base and base.name == LAYER and not is_assigned("call", program):
+            members = members_of(call.receiver or NONE, program)
+            if members and not any(each.name == "call" for each in program.stores_on(call.receiver or NONE)):
+                yield UnknownAttribute(
+                    "default",
+                    call,
+                    details={"owner": cls.name},
+                    word="call",
+                    cause=cls.node,
+                    versions=SUPPORTED,
+                    flavor=base.flavor,
+                )
 
 
 def _lookup(event: Event, node: nodes.Attribute, value: Value, program: Program) -> Breach | None:
@@ -247,9 +280,13 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     # A class may turn what is assigned in its body into something else, as an `Enum` does.
     if thing_of(base, program).sorts & (Sort.NUMBER | Sort.STR):
         is_whole &= is_settled(node.value, base, event, program)
+    if members.has_columns:
+        is_whole |= (
+            name in _NEVER_ON_FRAMES if is_called else members.has_all_columns and _is_column(node, event, program)
+        )
     if not is_whole and (not _is_slip(name, members.names) or is_common(name)):
         return None
-    if members.has_columns and not is_called and not _is_no_word(name, members.names):
+    if members.has_columns and not (is_called or is_whole) and not _is_no_word(name, members.names):
         return None
     versions = VERSIONS if members.depends_on_version else None
     # A misspelling is mended where it stands, and any other name where the object is made.
@@ -264,6 +301,14 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
         versions=versions,
         flavor=members.flavor or Flavor.KERAS3,
     )
+
+
+def _is_column(node: nodes.Attribute, event: Event, program: Program) -> bool:
+    """Whether it is surely meant for a column. Other libraries add accessors to frames, as in `frame.swifter.apply`."""
+    outer = program.tree.parent(node)
+    is_on_series = not isinstance(outer, nodes.Attribute) or outer.name in _ONLY_ON_COLUMNS
+    is_former = node.name in ("ix", "is_copy")
+    return is_on_series and not is_former and not any(open_branches(event.place, event.frame))
 
 
 def _is_data(value: Value, program: Program) -> bool:

@@ -16,10 +16,12 @@ from tf_lint.library.program import Program
 from tf_lint.library.registry import array_names
 from tf_lint.library.results import MODEL, SEQUENTIAL
 from tf_lint.library.saving import MODEL_COPIERS
+from tf_lint.library.sorts import Sort
 from tf_lint.library.spellings import SUPPORTED, VERSIONS
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import Callee, is_one_of_several, library_callees, outdated_keywords, written
 from tf_lint.model.contracts.owners import is_assigned, only_base
+from tf_lint.model.contracts.things import thing_of
 from tf_lint.model.tensors.kinds import holds_symbolic
 from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Binding, Signature
@@ -27,7 +29,7 @@ from tf_lint.trace.definitions import Class, Function, function_of
 from tf_lint.trace.events import Argument, Call, FunctionDefined
 from tf_lint.trace.interpreter.records import fields_of
 from tf_lint.trace.paths import open_branches, tested_around
-from tf_lint.trace.values import Container, Instance
+from tf_lint.trace.values import Instance
 
 # Keras fills these in, or leaves them out, as a layer's `call` needs.
 _CONTEXT = frozenset({"training", "mask"})
@@ -59,6 +61,18 @@ _INSISTED = {
     "keras.layers.CategoryEncoding": ("num_tokens",),
     "tensorflow.nn.sigmoid_cross_entropy_with_logits": ("labels", "logits"),
 }
+_ONE, _SOME = Signature(("value",), required=("value",)), Signature(("value",), required=("value",), has_varargs=True)
+# Python declares no signature for most of these.
+_BUILTIN_METHODS = {
+    **dict.fromkeys(("append", "extend"), (Sort.LIST, _ONE)),
+    **dict.fromkeys(("count", "index"), (Sort.LIST | Sort.STR | Sort.TUPLE, _SOME)),
+    **dict.fromkeys(("endswith", "find", "startswith"), (Sort.STR, _SOME)),
+    "get": (Sort.DICT, _SOME),
+    "join": (Sort.STR, _ONE),
+    "replace": (Sort.STR, Signature(("old", "new"), required=("old", "new"), has_varargs=True)),
+    "sort": (Sort.LIST, Signature(has_kwargs=True)),
+    "write": (Sort.FILE, _ONE),
+}
 # A protocol buffer takes its fields only by keyword.
 _PROTOS = {
     f"tensorflow.train.{name}" for name in ("BytesList", "Example", "Feature", "Features", "FloatList", "Int64List")
@@ -80,17 +94,18 @@ class UnmatchedArgument(Breach):
                 for each in _library(callee, program)
             )
             yield from (each for each in found if _is_sure(each, callee) and not _is_dispatched(each, program))
-        yield from _on_lists(program)
+        yield from _on_builtins(program)
         for call in program.all(Call):
             if call.is_reachable and (breaches := list(_project(call))) and not is_one_of_several(call, program):
                 yield from () if _is_class_tested(call) else breaches
 
 
-def _on_lists(program: Program) -> Iterator[Breach]:
-    for call in program.method_calls("append", "extend"):
-        if isinstance(call.receiver, Container) and call.is_whole and call.is_local and not call.has_rivals:
-            signature = Signature(("item",), required=("item",))
-            yield from filter(None, [_miscounted(call, call.method or "", call.bound_to(signature))])
+def _on_builtins(program: Program) -> Iterator[Breach]:
+    for call in program.method_calls(*_BUILTIN_METHODS):
+        sorts, signature = _BUILTIN_METHODS[call.method or ""]
+        is_plain = call.name is None and call.is_whole and call.is_local and not (call.has_rivals or call.is_own)
+        if is_plain and call.receiver and (breach := _miscounted(call, call.method or "", call.bound_to(signature))):
+            yield from [breach] if thing_of(call.receiver, program).sorts & sorts else []
 
 
 def _is_class_tested(call: Call) -> bool:
@@ -113,7 +128,7 @@ def _is_sure(breach: Breach, callee: Callee) -> bool:
         return callee.is_exact or is_bare or is_bare_copy or breach.meant is not None
     if breach.message == "unknown":
         return misspelt(breach.word, breach.candidates) is not None
-    return callee.root in _SETTLED or (breach.message == "missing" and callee.root != "yaml")
+    return callee.root in _SETTLED or (breach.message == "missing" and callee.name != "yaml.load")
 
 
 def _is_dispatched(breach: Breach, program: Program) -> bool:
@@ -160,6 +175,9 @@ def _library(callee: Callee, program: Program) -> Iterator[Breach]:
         and keywords.keys() <= {"axis", "dtype"} - {_NEVER_BARE[name]}
     ):
         yield _missing(call, callee.title, [_NEVER_BARE[name]])
+        return
+    if name == "numpy.where" and call.is_whole and len(call.arguments) == 2:
+        yield _missing(call, callee.title, ["y"])
         return
     if callee.root == "numpy" and call.is_whole and len(call.arguments) < _UFUNCS.get(name, 0):
         yield _missing(call, callee.title, ["x2" if call.arguments else "x"])

@@ -12,15 +12,23 @@ from tf_lint.library.spellings import Flavor
 from tf_lint.model.apis.arguments import OutdatedArgument
 from tf_lint.model.apis.objects import receiver_class
 from tf_lint.model.contracts.modules import may_replace_builtin
-from tf_lint.model.contracts.owners import is_of_known_class, is_public, is_rebound, numpy_class, only_base
+from tf_lint.model.contracts.owners import (
+    NEVER_OVERRIDDEN,
+    is_of_known_class,
+    is_public,
+    is_rebound,
+    numpy_class,
+    only_base,
+)
 from tf_lint.model.contracts.things import thing_of
+from tf_lint.model.network.naming import picked_layer
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.definitions import Class
 from tf_lint.trace.events import Argument, Call
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.text import text_of
-from tf_lint.trace.values import Instance, Member, Symbol, constant
+from tf_lint.trace.values import Instance, Member, Result, Symbol, constant
 
 
 @dataclass(frozen=True)
@@ -115,7 +123,9 @@ def _callee(call: Call, program: Program) -> Callee | None:
     if (owner := receiver_class(call, program)) is None:
         return None
     name = owner.name if method == "__init__" else f"{owner.name}.{method}"
-    return _of_library(call, name, owner.flavor, program, call.is_super or is_of_known_class(receiver))
+    picked = picked_layer(receiver, program) if method != "__call__" else None
+    is_built_in = method in NEVER_OVERRIDDEN or (picked is not None and isinstance(picked[1], Result))
+    return _of_library(call, name, owner.flavor, program, call.is_super or is_of_known_class(receiver) or is_built_in)
 
 
 def _of_library(call: Call, name: str, flavor: Enum | None, program: Program, is_exact: bool = True) -> Callee:

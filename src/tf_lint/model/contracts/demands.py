@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from tf_lint.library import table
 from tf_lint.library.externals import is_layer_call
@@ -19,10 +19,10 @@ from tf_lint.model.contracts.things import behaviour_behind, thing_of
 from tf_lint.model.contracts.uses import NO_DATA, NO_ITEMS, NO_NUMBER, Use
 from tf_lint.model.dataset.generators import is_python_feed
 from tf_lint.model.network.networks import network_of
-from tf_lint.model.tensors.kinds import holds_symbolic, is_tensor
+from tf_lint.model.tensors.kinds import holds_symbolic, is_array, is_tensor
 from tf_lint.trace.events import Argument, Call
-from tf_lint.trace.lineage import is_from, leaves
-from tf_lint.trace.values import Sequence, Value
+from tf_lint.trace.lineage import is_from, leaves, operands
+from tf_lint.trace.values import NONE, Sequence, Value
 
 _DATA = Demand(NO_DATA, NO_DATA)
 _ROWS = Demand(NO_ITEMS, NO_DATA)
@@ -30,7 +30,7 @@ _ROWS = Demand(NO_ITEMS, NO_DATA)
 _LABELS = Demand(NO_ITEMS & ~Sort.NONE, NO_DATA & ~Sort.NONE)
 _CALLBACKS = Sort.LAYER | Sort.TOOL | Sort.DATA | Sort.DATASET | Sort.INT
 _HELD_OUT = Sort.LAYER | Sort.TOOL | Sort.INT
-_WATCHED = Demand(NO_DATA | Sort.NUMBER | Sort.ARRAY, Sort.LAYER | Sort.TOOL)
+_WATCHED = Demand(NO_DATA | Sort.NUMBER | Sort.ARRAY, Sort.LAYER | Sort.TOOL | Sort.NUMBER)
 _PAIR = {"0": _DATA, "1": _DATA}
 _RUN = {"x": _ROWS, "y": _LABELS, "callbacks": Demand(_CALLBACKS, _CALLBACKS)}
 _METHODS: dict[str | None, dict[str, dict[str, Demand]]] = {
@@ -42,7 +42,10 @@ _METHODS: dict[str | None, dict[str, dict[str, Demand]]] = {
     **{method: {LOSS: _PAIR, METRIC: _PAIR} for method in ("__call__", "update_state")},
     "adapt": {LAYER: {"0": _ROWS}},
     "apply": {OPTIMIZER: {"0": Demand(Sort.ITERATOR)}},
-    "gradient": {TAPE: {"target": _DATA, "sources": _WATCHED}},
+    **{
+        method: {TAPE: {"target": _DATA, "source": _WATCHED, "sources": _WATCHED}}
+        for method in ("batch_jacobian", "gradient", "jacobian")
+    },
     "watch": {TAPE: {"tensor": Demand(_WATCHED.whole & ~Sort.LAYER)}},
 }
 _TRANSFORMS = ("fit_on_texts", "fit_transform", "inverse_transform", "texts_to_sequences", "transform")
@@ -54,6 +57,7 @@ _FUNCTIONS: dict[str | None, dict[str, Demand]] = {
 }
 _SIZE = Demand(Sort.LAYER | Sort.TOOL | Sort.DATASET | Sort.SEVERAL | Sort.FUNCTION | Sort.DICT)
 _PATH = Demand(_SIZE.whole & ~Sort.DICT)
+_SEEDED = {"random_state": _SIZE}
 # These mean the same in every call of TensorFlow's and Keras's.
 _BY_NAME = {
     **dict.fromkeys(("epochs", "input_dim", "key_dim", "num_classes", "num_heads", "output_dim", "units"), _SIZE),
@@ -63,6 +67,7 @@ _BY_NAME = {
     "max_tokens": Demand(NO_NUMBER & ~Sort.NONE),
     "batch_size": Demand(_SIZE.whole | Sort.STR),
     "input_shape": Demand(items=_SIZE.whole & ~Sort.DICT),
+    "seed": _SIZE._replace(whole=_SIZE.whole & ~Sort.SEVERAL),
     "learning_rate": Demand(_SIZE.whole & ~(Sort.FUNCTION | Sort.DICT) | Sort.STR),
     "obj": Demand(Sort.STR | Sort.PATH),
 }
@@ -77,7 +82,14 @@ def arguments_used(call: Call, program: Program) -> Iterator[Use]:
         return
     for argument, demand in _demands(call, program):
         value, node = argument.value, argument.node
-        items = value.items if isinstance(value, Sequence) and value.is_exact and demand.items else ()
+        is_nested = isinstance(value, Sequence) or (
+            isinstance(value, Mapping) and demand is _ROWS and call.is_method(MODEL)
+        )
+        items = (
+            operands(value)
+            if is_nested and isinstance(value, Sequence | Mapping) and value.is_exact and demand.items
+            else ()
+        )
         for each, refused in ((value, demand.whole), *((item, demand.items) for item in items)):
             if not (node and refused and (thing := thing_of(each, program)).sorts & refused):
                 continue
@@ -97,18 +109,12 @@ def _demands(call: Call, program: Program) -> Iterator[tuple[Argument, Demand]]:
     for demands in filter(None, (probed and probed.demands, stated)):
         for key, argument in (*enumerate(call.positional), *call.binding.given.items()):
             if demand := demands.get(str(key)):
-                yield argument, demand._replace(whole=demand.whole & ~_wrongly_refused(call))
+                yield argument, demand._replace(whole=demand.whole & ~Sort.STR) if _is_on_dates(call) else demand
 
 
-def _wrongly_refused(call: Call) -> Sort:
-    """Returns the sorts that the probe saw refused only because its arrays, iterators and datasets hold numbers."""
-    if call.name == "keras.utils.pad_sequences":
-        return Sort.DATASET
-    if call.method == "join" or call.name == "numpy.loadtxt":
-        return Sort.DATA | Sort.ARRAY | Sort.SEVERAL | Sort.MATRIX | Sort.ITERATOR
-    # With a dtype for dates, a range runs between strings.
-    is_dates = call.name == "numpy.arange" and not call.lacks("dtype", 3)
-    return Sort.STR if is_dates or call.name in ("numpy.equal", "numpy.not_equal") else Sort.UNKNOWN
+def _is_on_dates(call: Call) -> bool:
+    """Whether it is a range with a dtype, which may run between two strings."""
+    return call.name == "numpy.arange" and not call.lacks("dtype", 3)
 
 
 def _stated(call: Call, is_probed: bool, program: Program) -> dict[str, Demand]:
@@ -122,7 +128,7 @@ def _stated(call: Call, is_probed: bool, program: Program) -> dict[str, Demand]:
     if call.method in ("fit", "predict", "score") and receiver and is_from(receiver, "sklearn"):
         return dict.fromkeys("01", Demand(NO_DATA & ~Sort.NONE))
     if call.signature is None and call.owner is None:
-        return _FUNCTIONS.get(name, {})
+        return _SEEDED if name.startswith("sklearn.") else _FUNCTIONS.get(name, {})
     is_op = name in OPS and name.partition(".")[0] in table.ROOTS and not name.startswith("keras.layers.")
     found = _BY_NAME | _FUNCTIONS.get(name, {"0": _DATA} if is_op else {})
     if name != "tensorflow.saved_model.save":
@@ -132,7 +138,7 @@ def _stated(call: Call, is_probed: bool, program: Program) -> dict[str, Demand]:
     # Keras 3.0 takes a name in that place for true.
     if call.name == SEQUENTIAL and program.versions_of(call.flavor) == CURRENT:
         found["trainable"] = Demand(Sort.STR)
-    if call.is_method(MODEL):
+    if call.is_method(MODEL) and not is_array(call.value("x") or NONE):
         # Beside batches, Keras does not look at it.
         del found["batch_size"]
     for owner, demands in _METHODS.get(call.method, {}).items():
@@ -155,23 +161,24 @@ def _is_first_layer(layer: Value, program: Program) -> bool:
 def _nested(call: Call, program: Program) -> Iterator[tuple[Argument, Iterable[Value], Sort]]:
     """Yields the arguments whose parts refuse a sort only at times, with those parts."""
     if call.method == "compile" and call.receiver and call.is_method(MODEL):
-        if (metrics := call.argument("metrics")) and isinstance(metrics.value, Sequence):
+        if (metrics := call.argument("metrics")) and isinstance(metrics.value, Sequence | Mapping):
             yield metrics, leaves(metrics.value), Sort.INT
         # Keras 2 takes the metrics in that place.
         weights = call.argument("loss_weights")
         if weights and _is_keras3(call, program) and program.calls_on(call.receiver, "fit", "evaluate"):
             yield weights, leaves(weights.value), Sort.STR | Sort.LAYER | Sort.TOOL
     is_model = call.is_method(MODEL, *RUNS) or is_layer_call(call)
-    is_joining = call.name in _EVEN_FUNCTIONS or call.method in ("fit_on_texts", "texts_to_sequences")
+    is_merging = call.name in MERGE_FUNCTIONS and _is_keras3(call, program)
+    is_joining = is_merging or call.name in _EVEN_FUNCTIONS or call.method in ("fit_on_texts", "texts_to_sequences")
     if is_joining or (is_model and _is_keras3(call, program)):
         # A number cannot stand among strings or tensors.
-        for argument in call.arguments if is_joining else call.positional[:1]:
+        for argument in call.arguments if is_joining and not is_merging else call.positional[:1]:
             items = argument.value.items if isinstance(argument.value, Sequence) else ()
             if any(_is_unlike_number(each, call, program) for each in items):
                 yield argument, items, Sort.INT
 
 
 def _is_unlike_number(value: Value, call: Call, program: Program) -> bool:
-    is_data = call.name is None or call.name == "tensorflow.concat"
+    is_data = call.name in (None, "tensorflow.concat", *MERGE_FUNCTIONS)
     sorts = thing_of(value, program).sorts
     return bool(sorts & (Sort.STR | Sort.SEVERAL) or holds_symbolic(value) or (is_data and is_tensor(value)))

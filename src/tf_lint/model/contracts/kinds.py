@@ -31,6 +31,7 @@ from tf_lint.model.contracts.things import thing_of
 from tf_lint.model.contracts.uses import Use
 from tf_lint.model.contracts.values import WrongKind, comes_of_a_failure, refused_arguments
 from tf_lint.model.dataset.generators import is_python_feed
+from tf_lint.model.network.networks import Style, network_of
 from tf_lint.model.network.state import picked_from
 from tf_lint.model.tensors.kinds import is_array, is_tensor, tensor_kind
 from tf_lint.model.updates.calls import zipped_pairs
@@ -38,9 +39,22 @@ from tf_lint.syntax import nodes
 from tf_lint.trace.binding import Signature
 from tf_lint.trace.definitions import Class, Method
 from tf_lint.trace.events import Call, Event, Store
-from tf_lint.trace.lineage import earliest, is_from, leaves
+from tf_lint.trace.lineage import earliest, is_from, leaves, lineage
+from tf_lint.trace.places import Frame
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import Const, Instance, Item, Member, Parameter, Sequence, Symbol, Value, constant
+from tf_lint.trace.values import (
+    NONE,
+    Const,
+    Element,
+    Instance,
+    Item,
+    Member,
+    Parameter,
+    Sequence,
+    Symbol,
+    Value,
+    constant,
+)
 
 _SOURCES = ("from_tensor_slices", "from_tensors")
 _READ_ONLY = (*TRAINABLE_LISTS, "non_trainable_variables", "non_trainable_weights", "variables", "weights")
@@ -69,8 +83,11 @@ class MisplacedKind(WrongKind):
         for call in program.reachable(Call):
             yield from _on_class(call)
             yield from _on_foreign_class(call)
+            if call.name in ("builtins.isinstance", "builtins.super"):
+                yield from _class_out_of_place(call)
             if call.receiver and is_layer_call(call):
                 yield from _layer_inputs(call, call.receiver, program)
+                yield from _mixed_inputs(call, call.receiver, program)
         for callee in library_callees(program):
             if callee.is_exact and callee.call.is_local:
                 yield from _data(callee, program)
@@ -105,6 +122,20 @@ def _on_class(call: Call) -> Iterator[Breach]:
     is_other = is_data or (first is not None and first.type and not first.is_a(base.name))
     if is_other or (first is None and call.is_whole and not call.argument("self")):
         yield WrongKind("uncalled", call, call.node.function.value, word=name, subject=cls, cause=name)
+
+
+def _class_out_of_place(call: Call) -> Iterator[Breach]:
+    """`super` takes a class and then an object, and `isinstance` takes them the other way round."""
+    if len(call.positional) != 2:
+        return
+    is_super = call.name == "builtins.super"
+    given, cls = call.values[:2] if is_super else call.values[1::-1]
+    is_drawn = isinstance(given, Element) and isinstance(given.iterable, Member) and given.iterable.name == "layers"
+    if (isinstance(given, Instance) or is_drawn or (given.type and given.origin)) and (
+        isinstance(cls, Class) or class_named(cls)
+    ):
+        details = {"callee": "super" if is_super else "isinstance", "first": "class", "second": "object"}
+        yield WrongKind("swapped", call, details=details)
 
 
 def _on_foreign_class(call: Call) -> Iterator[Breach]:
@@ -156,6 +187,20 @@ def _layer_inputs(call: Call, layer: Value, program: Program) -> Iterator[Breach
     yield WrongKind(message, call, argument.node, word=word, subject=value, versions=SUPPORTED, flavor=flavor)
 
 
+def _mixed_inputs(call: Call, layer: Value, program: Program) -> Iterator[Breach]:
+    """Keras 3 converts a list of arrays for a layer, but a Functional model takes none beside a tensor."""
+    given = call.values[0] if call.positional else NONE
+    if (
+        not (isinstance(given, Sequence) and given.is_exact)
+        or network_of(layer, program, call).style is not Style.FUNCTIONAL
+    ):
+        return
+    sorts = [thing_of(each, program).sorts for each in given.items]
+    is_traced = any(each.function and each.function.decorators for each in call.place.around(Frame))
+    if any(Sort.TENSOR in each for each in sorts) and any(Sort.ARRAY in each for each in sorts) and not is_traced:
+        yield WrongKind("mixed", call, call.positional[0].node, versions=SUPPORTED, flavor=call.flavor)
+
+
 def _strict_signature(layer: Value, program: Program) -> Signature | None:
     """Returns the signature of a layer's `call`, unless the layer may take plain values, as preprocessing does."""
     if isinstance(layer, Instance):
@@ -198,8 +243,17 @@ def _swapped(call: Call, program: Program) -> tuple[str, str] | None:
     if call.is_method(TAPE, "gradient") and len(call.positional) > 1:
         target, sources = call.values[:2]
         is_weights = isinstance(target, Member) and target.name in TRAINABLE_LISTS and target.base.is_a(LAYER)
+        is_weights |= isinstance(target, Sequence) and {each.is_a("tensorflow.Variable") for each in target.items} == {
+            True
+        }
         is_loss = is_tensor(sources) or Sort.TENSOR in thing_of(sources, program).sorts
-        return ("target", "sources") if is_weights and is_loss else None
+        is_backwards = (
+            sources is not target and sources.type is None and target in lineage(sources) and is_tensor(target)
+        )
+        return ("target", "sources") if (is_weights or is_backwards) and is_loss else None
+    if call.is_method(OPTIMIZER, "apply") and len(call.positional) == 2:
+        makers = [each.origin is not None and each.origin.is_method(TAPE, "gradient") for each in call.values[:2]]
+        return ("grads", "trainable_variables") if makers == [False, True] else None
     if call.name == MODEL and (inputs := call.value("inputs", 0)) and (outputs := call.value("outputs", 1)):
         starts, ends = ([each.origin for each in leaves(side)] for side in (inputs, outputs))
         is_reversed = all(each and is_layer_call(each) for each in starts) and all(

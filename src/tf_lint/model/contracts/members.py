@@ -11,6 +11,7 @@ from functools import cache
 
 from tf_lint.library import contracts, table
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
+from tf_lint.library.calls.frames import Dummies
 from tf_lint.library.datasets import LOADED_ATTRIBUTES
 from tf_lint.library.externals import library_type
 from tf_lint.library.program import Program
@@ -76,6 +77,7 @@ class Members:
     """The owners in the contracts table whose names it may have too."""
     has_columns: bool = False
     """Whether any word may be the name of a column, and so an attribute."""
+    has_all_columns: bool = False
 
 
 def members_of(value: Value, program: Program) -> Members | None:
@@ -165,19 +167,27 @@ def _of_foreign(owner: str, value: Value, program: Program) -> Members:
         return Members(title, names, has_all_methods=True, has_all_attributes=True, tolerated=others)
     # An estimator gains attributes when it is fitted, and other libraries add methods to frames.
     is_fixed = owner == PICTURE or owner.startswith("sklearn.")
+    if owner == FRAME and (columns := tensor_of(value, program).columns) and Dummies not in map(type, columns):
+        return Members(title, {*names, *columns}, depends_on_version=False, has_columns=True, has_all_columns=True)
     return Members(title, names, is_fixed, depends_on_version=False, has_columns=owner in (FRAME, SERIES))
 
 
 def _of_builtin(value: Sequence | Mapping | Const, program: Program) -> Members | None:
     if isinstance(value, Sequence):
         names = {name for kind in _PLAIN[value.kind] for name in dir(kind)} | {*value.fields}
-        return Members(value.kind, names, value.kind == "list", value.kind == "list", depends_on_version=False)
+        # A tuple of anything but constants may be a named one that a library has rebuilt.
+        is_whole = value.kind == "list" or (
+            value.is_exact and {*map(type, value.items)} == {Const} and not value.fields
+        )
+        return Members(value.kind, names, is_whole, is_whole, depends_on_version=False)
     if isinstance(value, Mapping):
         return Members("dict", {*dir(dict), *setting_names(value, program)}, depends_on_version=False)
     if type(value.value) in (int, float) and value.value:
         names = {*dir(int), *dir(float)}
-        return Members("int", names, True, depends_on_version=False)
-    return Members("str", dir(str), depends_on_version=False) if isinstance(value.value, str) else None
+        return Members("int", names, True, True, depends_on_version=False)
+    if not isinstance(value.value, str):
+        return None
+    return Members("str", {*dir(str), *dir(bytes)}, bool(value.value), depends_on_version=False)
 
 
 def _of_arguments(parsing: Call, program: Program) -> Members | None:

@@ -204,11 +204,17 @@ def _is_annotation(node: nodes.Name, tree: Tree) -> bool:
     return parameter is not None and parameter.annotation is not None and node.end <= parameter.annotation.end
 
 
+def _is_interactive(node: nodes.Name, tree: Tree) -> bool:
+    """Spark's `sc` shares its name with many a scaler."""
+    outer = tree.parent(node)
+    return node.id in _INTERACTIVE and not (isinstance(outer, nodes.Attribute) and outer.name.endswith("transform"))
+
+
 def _may_be_given(node: nodes.Name, program: Program) -> bool:
     """Whether a star import, a magic, a broken cell or a list of type parameters may bind the global."""
     tree, source = program.tree, program.tree.source
     starred = unspelt_names(tree, program)
-    if starred is None or node.id in starred or node.id in _INTERACTIVE or node.id in words_in_unparsed_text(tree):
+    if starred is None or node.id in starred or _is_interactive(node, tree) or node.id in words_in_unparsed_text(tree):
         return True
     definitions = (each for each in tree.ancestors(node) if isinstance(each, nodes.FunctionDef | nodes.ClassDef))
     is_generic = any(source.code.startswith("[", each.name.end) for each in definitions)

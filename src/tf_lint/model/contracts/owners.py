@@ -7,7 +7,7 @@ from tf_lint.library.callers import TRANSPARENT_DECORATORS
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET, MODEL, is_application
 from tf_lint.syntax import nodes
-from tf_lint.syntax.questions import last_name, string_of
+from tf_lint.syntax.questions import PATCHERS, last_name, string_of
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.definitions import Class, Function, function_of
 from tf_lint.trace.events import Event
@@ -17,9 +17,11 @@ from tf_lint.trace.places import RunKind
 from tf_lint.trace.values import Carried, Computed, Element, Instance, Item, Member, Symbol, Value
 
 ARRAY = "numpy.ndarray"
+NEVER_OVERRIDDEN = ("add_loss", "add_weight")
+"""The methods of a layer that a subclass calls, and does not give other parameters or make data of."""
 # What lies in these is another edition of a name, or is in no table.
 _INNER = re.compile(r"\.(?:src|python|api|compat|legacy|_\w*)(?:\.|$)")
-_SETTERS = ("hasattr", "setattr", "patch", "object", "spy")
+_SETTERS = (*PATCHERS, "hasattr", "spy")
 _ARRAY_SOURCES = (
     "cv2.cvtColor", "cv2.imread", "cv2.resize", "keras.datasets.", "keras.ops.convert_to_numpy",
     "keras.utils.img_to_array", "keras.utils.pad_sequences", "keras.utils.to_categorical", "numpy.", "scipy.ndimage.",
@@ -142,7 +144,12 @@ def function_named(value: Value) -> str | None:
     if value.name == "loss":
         return None
     cls = value.base.type
-    is_method = cls and is_of_known_class(value.base) and (entry := cls.entry(value.name)) and entry.signature
+    is_method = (
+        cls
+        and (is_of_known_class(value.base) or value.name in NEVER_OVERRIDDEN)
+        and (entry := cls.entry(value.name))
+        and entry.signature
+    )
     return value.name if is_method else None
 
 
@@ -154,5 +161,4 @@ def lacks_return(function: Function | None) -> bool:
     ends = (
         each for each in walk(*node.body, skip=(nodes.FunctionDef,)) if isinstance(each, nodes.Return | nodes.Raise)
     )
-    is_stub = function.owner is not None and not any(isinstance(each, nodes.Call) for each in walk(*node.body))
-    return {*function.decorator_names} <= {"tensorflow.function"} and not any(ends) and not is_stub
+    return {*function.decorator_names} <= {"tensorflow.function"} and not any(ends) and not function.is_stub

@@ -21,8 +21,10 @@ from tf_lint.model.contracts.things import thing_of
 from tf_lint.model.contracts.uses import NO_DATA, Use, operands_used, operators
 from tf_lint.model.contracts.values import WrongKind, comes_of_a_failure
 from tf_lint.model.network.model_calls import has_own_step
+from tf_lint.model.network.networks import network_of
 from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import tensor_of
+from tf_lint.model.training.compiles import Compile
 from tf_lint.syntax import nodes
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Call, Event
@@ -31,7 +33,7 @@ from tf_lint.trace.lineage import leaves
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.places import RunKind
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import Const, Instance, Member, OneOf, Symbol, Term, Value
+from tf_lint.trace.values import NONE, Const, Instance, Member, OneOf, Symbol, Term, Value
 
 # Each describes or holds a part of a record, and only its instances do.
 _DESCRIPTIONS = re.compile(r"tensorflow\.(TensorSpec|io\.\w+LenFeature|train\.(\w+List|Features?))")
@@ -155,7 +157,10 @@ def _answering(call: Call, program: Program) -> list[Function]:
     model = call.receiver
     if call.is_method(DATASET, "map") and (program.calls_on(call.result) or program.calls_with(call.result)):
         return [each.body.function for each in call.callbacks if each.body and each.body.function]
-    if not (isinstance(model, Instance) and call.is_method(MODEL, "fit", "evaluate") and is_of_known_class(model)):
+    if not (model and call.is_method(MODEL, "fit", "evaluate") and is_of_known_class(model)) or has_own_step(model):
         return []
-    forward = None if has_own_step(model) else model.cls.method("call")
-    return [forward] if forward and not mentions(program, "add_loss") else []
+    compiled = Compile.of(network_of(model, program, call))
+    loss = compiled.only_loss.function if compiled and compiled.only_loss else None
+    metrics = (each for each in leaves((compiled and compiled.given("metrics")) or NONE) if isinstance(each, Function))
+    forward = model.cls.method("call") if isinstance(model, Instance) and not mentions(program, "add_loss") else None
+    return list(filter(None, (forward, loss, *metrics)))

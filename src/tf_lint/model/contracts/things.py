@@ -8,29 +8,30 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from tf_lint.library import contracts, table
+from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
 from tf_lint.library.calls.texts import TOKENIZER
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import Program
-from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
+from tf_lint.library.readiness import INTERPRETER
+from tf_lint.library.results import CALLBACK, CONVERTER, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
 from tf_lint.library.sizes import Batch, Count, as_int
 from tf_lint.library.sorts import Behaviour, Sort, behaviour_of
-from tf_lint.library.tensor import TensorKind
 from tf_lint.model.contracts.modules import may_replace_builtin
+from tf_lint.model.contracts.nones import unreturning
 from tf_lint.model.contracts.owners import (
     ARRAY,
     class_named,
     function_named,
     is_of_known_class,
-    lacks_return,
     numpy_class,
     only_base,
 )
-from tf_lint.model.network.naming import gives_one_tensor
+from tf_lint.model.network.naming import gives_one_tensor, has_one_output
 from tf_lint.model.network.networks import Style, network_of
-from tf_lint.model.tensors.inference import tensor_of
-from tf_lint.model.tensors.kinds import ARITHMETIC, is_tensor, tensor_kind
+from tf_lint.model.tensors.inference import inference_of, tensor_of
+from tf_lint.model.tensors.kinds import ARITHMETIC, is_tensor
 from tf_lint.trace.events import Call, Operation
 from tf_lint.trace.interpreter.state import content
 from tf_lint.trace.lineage import is_from
@@ -70,16 +71,29 @@ _DTYPE = re.compile(r"(numpy|tensorflow)\.(float|u?int)\d+")
 _REDUCTIONS = ("max", "mean", "min", "sum")
 _MAKERS: dict[str | None, str] = {"logging.getLogger": "logging.Logger", "datetime.datetime.now": "datetime.datetime"}
 _BUILTINS: dict[Sort, type] = {Sort.STR: str, Sort.LIST: list, Sort.DICT: dict}
+_TOOLS = (
+    CALLBACK,
+    "tensorflow.train.CheckpointManager",
+    CONVERTER,
+    IMAGE_DATA_GENERATOR,
+    INTERPRETER,
+    OPTIMIZER,
+    TAPE,
+    TOKENIZER,
+)
 _CALLABLE = (LAYER, LOSS, METRIC, "tensorflow.Module")
-_RETURN_NOTHING = {
-    MODEL: ("add", "compile", "save", "save_weights", "summary"),
-    LAYER: ("adapt", "set_weights"),
-    METRIC: ("reset_state",),
-    TOKENIZER: ("fit_on_texts",),
-}
 # No library's object holds data under one of these names.
-_ONLY_ON_ARRAYS = ("arg", "astype", "copy", "flatten", "ravel", "reshape", "squeeze", "to")
-_ONLY_METHODS = ("SerializeToString", "read_text", "to_numpy", "toarray", "tolist")
+_ONLY_ON_ARRAYS = ("arg", "astype", "copy", "flatten", "item", "ravel", "reshape", "squeeze", "to")
+_ONLY_METHODS = (
+    "SerializeToString",
+    "get_weights",
+    "read_text",
+    "readlines",
+    "splitlines",
+    "to_numpy",
+    "toarray",
+    "tolist",
+)
 
 
 class Thing(NamedTuple):
@@ -144,7 +158,7 @@ def _find(value: Value, program: Program) -> Thing:
         return Thing(Sort.CLASS, name)
     if name := function_named(value) or (_method(value, program) if isinstance(value, Member) else None):
         return Thing(Sort.FUNCTION, name)
-    if name := _unreturning(value, program):
+    if name := unreturning(value, program):
         return Thing(Sort.NONE, name)
     if tool := _tool(value, program):
         return tool
@@ -186,16 +200,16 @@ def _tool(value: Value, program: Program) -> Thing | None:
         is_known = is_of_known_class(value.base) and not isinstance(value.base, Instance)
         return Thing(Sort.TOOL, "History") if is_known else None
     if made is None:
-        return None
+        return Thing(Sort.LAYER, "Layer") if isinstance(value, Item) and value.is_a(LAYER) else None
     if made.is_method(MODEL, "fit") and not made.body and made.receiver and is_of_known_class(made.receiver):
         return Thing(Sort.TOOL, "History")
     if made.name in MODEL_COPIERS or (made.is_method(MODEL, "get_layer") and not made.is_own):
         return Thing(Sort.LAYER, "Layer" if made.method else "Model")
     if (cls := _class(value, program)) and cls in contracts.members("#estimators"):
         return Thing(Sort.TOOL, cls.rpartition(".")[2], cls)
-    if not (value.type and value.is_a(*_CALLABLE, CALLBACK, OPTIMIZER, TAPE) and is_of_known_class(value)):
+    if not (value.type and value.is_a(*_CALLABLE, *_TOOLS) and is_of_known_class(value)):
         return None
-    sort = Sort.TOOL if value.is_a(CALLBACK, OPTIMIZER, TAPE) else Sort.LAYER
+    sort = Sort.TOOL if value.is_a(*_TOOLS) else Sort.LAYER
     # Some of TensorFlow's own modules, such as linear operators, do compute.
     is_other_module = not value.is_a(LAYER, LOSS, METRIC, OPTIMIZER) and value.is_a(_CALLABLE[-1])
     if is_other_module and value.type.name != _CALLABLE[-1]:
@@ -228,6 +242,10 @@ def _method(value: Member, program: Program) -> str | None:
     if name == "numpy":
         is_computed = isinstance(base, Result | Item | Element) and is_from(base, "tensorflow")
         return name if is_computed or Sort.TENSOR in owner.sorts or is_tensor(base) else None
+    if Sort.FILE in owner.sorts:
+        return name if name.startswith(("read", "write")) else None
+    if name in ("items", "keys") and isinstance(base, Member) and is_from(base, *table.ROOTS):
+        return name
     if kind := _BUILTINS.get(owner.sorts):
         is_setting = isinstance(held := content(base), Mapping) and (name in held.entries or not held.is_exact)
         return name if not name.startswith("_") and hasattr(kind, name) and not is_setting else None
@@ -238,26 +256,6 @@ def _method(value: Member, program: Program) -> str | None:
     cls = owner.cls or numpy_class(base)
     is_method = cls and contracts.declared_signatures(f"{cls}.{name}", table.VERSIONS)
     return name if is_method or name in _ONLY_METHODS else None
-
-
-def _unreturning(value: Value, program: Program) -> str | None:
-    """Returns the name of the function that gave the value, if that returns nothing."""
-    if (made := value.origin) is None or isinstance(value, Instance):
-        return None
-    receiver = made.receiver
-    if made.body and (function := made.body.function):
-        # An object that the program does not make may be of a subclass, whose method does return something.
-        is_sure = not function.owner or (receiver and is_of_known_class(receiver))
-        return function.name if is_sure and lacks_return(function) else None
-    if receiver is None or made.is_own:
-        return "shuffle" if made.name in ("random.shuffle", "numpy.random.shuffle") else None
-    if receiver.type:
-        is_listed = any(made.is_method(owner, *methods) for owner, methods in _RETURN_NOTHING.items())
-        return made.method if is_listed and is_of_known_class(receiver) else None
-    # A picture takes its size as one tuple.
-    has_sizes = made.method == "resize" and len(made.positional) > 1 and type(constant(made.values[0])) is int
-    is_array = numpy_class(receiver) == ARRAY or (has_sizes and tensor_kind(receiver) is TensorKind.ARRAY)
-    return made.method if made.method in ("fill", "resize", "sort") and is_array else None
 
 
 def _data(value: Value, program: Program) -> Thing:
@@ -301,14 +299,16 @@ def _is_computed(value: Value) -> bool:
 def _is_one_output(value: Value, program: Program) -> bool:
     """Whether a built-in layer gives it, or a model that ends in one."""
     call = value.origin
-    if not (call and call.receiver and is_layer_call(call)) or isinstance(call.receiver, Instance):
+    if not (call and call.receiver and is_layer_call(call)):
         return False
+    if isinstance(call.receiver, Instance):
+        return call.returned is not None and Sort.TENSOR in thing_of(call.returned, program).sorts
     if not call.receiver.is_a(MODEL):
         return gives_one_tensor(call)
     network = network_of(call.receiver, program, call)
     last = network.outputs.origin if network.style is Style.FUNCTIONAL and network.outputs else None
     if network.style is Style.SEQUENTIAL and network.is_complete and network.layers:
-        return network.layers[-1].is_made_by("keras.layers.Dense")
+        return has_one_output(network.layers[-1])
     return last is not None and gives_one_tensor(last)
 
 
@@ -326,6 +326,14 @@ def _derived(value: Value, program: Program) -> Sort:
         return (_INT if value.loop else Sort.UNKNOWN) if is_index else _items(value.iterable, program)
     if isinstance(value, Item):
         whole = thing_of(value.base, program).sorts
+        # The shape that `build` is given may be a list of shapes.
+        if (
+            isinstance(value.base, Member)
+            and value.base.name == "shape"
+            and value.base.first_read
+            and type(constant(value.index)) is int
+        ):
+            return _INT
         if isinstance(value.index, Computed) and value.index.operation.operator == ":":
             return whole & (Sort.STR | Sort.LIST | Sort.TUPLE | _TENSOR | Sort.FLOAT)
         is_opaque = isinstance(value.base, Sequence | Mapping) or not isinstance(value.index, Const | Element)
@@ -334,6 +342,14 @@ def _derived(value: Value, program: Program) -> Sort:
         return Sort.UNKNOWN if is_opaque else _items(value.base, program)
     if value.is_made_by("builtins.open"):
         return Sort.FILE
+    if (
+        value.origin
+        and (value.origin.name or "").startswith("numpy.random.")
+        and tensor_of(value, program).shape.rank == 0
+    ):
+        return Sort.UNKNOWN if value.origin.name == "numpy.random.choice" else Sort.NUMBER
+    if value.is_made_by("numpy.load") and isinstance(inference_of(program).data(value), dict):
+        return Sort.DICT
     if (made := value.origin) and made.receiver and made.method in _REDUCTIONS and not made.argument("dtype", 1):
         whole = thing_of(made.receiver, program).sorts
         if Sort.DATA | Sort.FLOAT in whole:

@@ -23,6 +23,7 @@ NO_NUMBER = NO_DATA | _STREAMS | _SEQUENCES | Sort.DICT | Sort.PATH | Sort.SEVER
 _NO_FUNCTION = ~(Sort.FUNCTION | Sort.CLASS | Sort.DTYPE | Sort.LAYER)
 _NO_INDEX = (NO_NUMBER | Sort.FLOAT) & ~Sort.NONE
 _NO_ARRAY_INDEX = _NO_INDEX & ~(_SEQUENCES | Sort.SEVERAL)
+_UNCHANGEABLE = Sort.TENSOR | Sort.TUPLE | Sort.STR | Sort.NUMBER | Sort.FUNCTION | Sort.LAYER | Sort.TOOL
 _NO_METHODS = ("ndim", "shape", "size")
 _OPERATORS = frozenset({"+", "-", "*", "/", "//", "%", "**", "@", "<", "<=", ">", ">="})
 _NUMBER_FORMAT = re.compile(r":[^:{}]*[deEfg%]\}$")
@@ -54,7 +55,7 @@ def operands_used(program: Program) -> Iterator[Use]:
         yield from _operands(operation, sides, program)
     for store in program.reachable(Store):
         if store.base and isinstance(store.node, nodes.Subscript):
-            yield Use(store, store.node.value, store.base, Sort.TENSOR | Sort.TUPLE | Sort.STR, "unchangeable")
+            yield Use(store, store.node.value, store.base, _UNCHANGEABLE, "unchangeable")
     for call in program.reachable(Call):
         if call.method in ("__call__", *_NO_METHODS) and not (call.body or call.has_rivals or call.wrapper):
             yield Use(call, call.node.function, call.callee, _NO_FUNCTION, "no-function")
@@ -90,8 +91,10 @@ def _indices(node: nodes.Subscript, program: Program) -> Iterator[Use]:
     for base in bases:
         sorts = thing_of(base, program).sorts
         if sorts & (Sort.ARRAY | Sort.TENSOR):
-            dtype = tensor_of(base, program).dtype
-            refused &= _NO_ARRAY_INDEX | (Sort.STR if dtype and dtype.is_number else Sort.UNKNOWN)
+            x = tensor_of(base, program)
+            # Records have named fields, and are hardly ever laid out on two axes.
+            has_no_fields = Sort.TENSOR in sorts or x.shape.min_rank > 1 or (x.dtype and x.dtype.is_number)
+            refused &= _NO_ARRAY_INDEX | (Sort.STR if has_no_fields else Sort.UNKNOWN)
         elif not sorts & _SEQUENCES:
             return
     for index, place in program.readings(node.index) if bases else ():

@@ -24,7 +24,7 @@ from tf_lint.model.contracts.bindings import UnmatchedArgument
 from tf_lint.model.contracts.callees import Callee, is_written_out, library_callees, written
 from tf_lint.model.contracts.owners import class_named, function_named
 from tf_lint.model.contracts.things import behaviour_behind
-from tf_lint.model.tensors.kinds import tensor_kind
+from tf_lint.model.tensors.kinds import is_tensor, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Argument, Call
@@ -50,13 +50,24 @@ _MESSAGES = {
 }
 _TRAINING = ("fit", "evaluate", "train_on_batch", "test_on_batch")
 _MOST_CHOICES = 8
+# Each of these takes one number for all axes, or one for each.
+_PER_AXIS = ("dilation_rate", "kernel_size", "pool_size", "strides")
+_WITH_NUMPY_DTYPE = (
+    "keras.utils.pad_sequences",
+    "numpy.genfromtxt",
+    "numpy.loadtxt",
+    "pandas.DataFrame.to_numpy",
+    "pandas.Series.to_numpy",
+)
 # These parameters were not probed, and hand their value to the same look-up as one that was.
 _LIKE = {
     ("keras.activations.get", "identifier"): ("keras.layers.Dense", "activation"),
     **{
-        (name, "dtype"): ("numpy.zeros", "dtype")
-        for name in ("numpy.genfromtxt", "numpy.loadtxt", "pandas.DataFrame.to_numpy", "pandas.Series.to_numpy")
+        (f"keras.{owner}.compile", f"weighted_metrics{item}"): (f"keras.{owner}.compile", f"metrics{item}")
+        for owner in ("Model", "Sequential")
+        for item in ("", "[]")
     },
+    **dict.fromkeys(((name, "dtype") for name in _WITH_NUMPY_DTYPE), ("numpy.zeros", "dtype")),
 }
 
 
@@ -156,7 +167,10 @@ def _arguments(callee: Callee) -> Iterator[_Given]:
         value = argument.value
         if name in parameters:
             yield _Given(callee, argument, name, value)
-        if isinstance(value, Sequence) and value.kind != "set" and f"{name}[]" in parameters:
+        if isinstance(value, Sequence) and name in _PER_AXIS and name in parameters:
+            numbers = (item for item in value.items if type(constant(item)) is int and constant(item) == 0)
+            yield from (_Given(callee, argument, name, item) for item in numbers)
+        elif isinstance(value, Sequence) and value.kind != "set" and f"{name}[]" in parameters:
             yield from (_Given(callee, argument, f"{name}[]", item) for item in value.items)
         elif isinstance(value, Sequence | Mapping) and name in ("loss", "metrics"):
             # With several outputs, each has a loss and metrics of its own.
@@ -178,7 +192,11 @@ def _plain(value: Value, callee: Callee) -> object:
         return Kind.FUNCTION
     if tensor_kind(value) is TensorKind.SYMBOLIC:
         return Kind.SYMBOLIC
-    if value.origin and is_layer_call(value.origin) and not value.origin.body:
+    if (
+        value.origin
+        and is_layer_call(value.origin)
+        and (not value.origin.body or is_tensor(value.origin.returned or NONE))
+    ):
         return Kind.TENSOR
     return next((kind for base, kind in _OBJECTS.items() if value.is_a(base)), _UNKNOWN)
 

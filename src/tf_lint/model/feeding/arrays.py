@@ -9,7 +9,7 @@ from itertools import combinations
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, Shape
-from tf_lint.library.sizes import as_int, differ
+from tf_lint.library.sizes import Count, as_int, differ
 from tf_lint.library.tensor import ANY, Data, TensorKind, shapes_in, single
 from tf_lint.model.feeding.scorings import batch_size, compile_of
 from tf_lint.model.network.networks import network_of
@@ -18,7 +18,7 @@ from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.kinds import tensor_kind
 from tf_lint.model.tensors.mismatches import Misfit
-from tf_lint.trace.lineage import leaves
+from tf_lint.trace.lineage import leaves, operands
 from tf_lint.trace.values import Const, Mapping, Sequence, Value, constant
 
 
@@ -29,9 +29,8 @@ class FeedMismatch(Misfit):
         for feed in program.all(Feed):
             # Arrays that the model refuses are a cause of their own.
             if not (feed.passage and any(step.mismatch for step in feed.passage.with_inner())):
-                found = (
-                    check(feed) for check in (_unequal, _listed, _empty, _scalar, _unlabelled, _unweighable, _resized)
-                )
+                checks = (_unequal, _listed, _empty, _scalar, _unlabelled, _unweighable, _resized, _sized_by_samples)
+                found = (check(feed) for check in checks)
                 yield from list(filter(None, found))[:1]
 
 
@@ -93,12 +92,29 @@ def _is_off(feed: Feed, name: str) -> bool:
 
 def _scalar(feed: Feed) -> FeedMismatch | None:
     """Keras 3 takes no scalar from a generator. From a dataset, one meets the model's declared input."""
+    if feed.is_sliced and feed.is_keras3 and not feed.is_validation:
+        return _lone_number(feed)
     if not (feed.stream and feed.is_keras3) or feed.has_own_step:
         return None
     checked: Data = feed.parts
     if feed.stream.is_a(DATASET):
         checked = single(feed.inputs) if network_of(feed.model, feed.program).declares_input else ()
     return next((_found("scalar", feed, shape) for shape in shapes_in(checked) if shape.rank == 0), None)
+
+
+def _lone_number(feed: Feed) -> FeedMismatch | None:
+    """Returns the finding for one number that stands among several arrays of samples."""
+    for listed in (
+        each for each in map(feed.call.value, ("x", "y")) if isinstance(each, Sequence | Mapping) and each.is_exact
+    ):
+        parts = [
+            tensor_of(each, feed.program)
+            for each in operands(listed)
+            if constant(each) is None or isinstance(constant(each), int | float)
+        ]
+        if any(x.kind and x.shape.rank for x in parts):
+            return next((_found("scalar", feed, x.shape) for x in parts if x.shape.rank == 0), None)
+    return None
 
 
 def _unlabelled(feed: Feed) -> FeedMismatch | None:
@@ -142,3 +158,13 @@ def _resized(feed: Feed) -> FeedMismatch | None:
     return (
         _found("stateful", feed, single(feed.inputs).shape, size=size, expected=built) if differ(built, size) else None
     )
+
+
+def _sized_by_samples(feed: Feed) -> FeedMismatch | None:
+    """A whole table may be square, but a share of its rows is not."""
+    shape = single(feed.inputs).shape
+    if not (feed.is_sliced and isinstance(rows := shape.at(0), Count) and rows.share != 1) or feed.has_own_step:
+        return None
+    declared = declared_shape(network_of(feed.model, feed.program, feed.call))
+    is_taken = shape.rank == declared.rank == 2 and declared.at(1) == rows != shape.at(1)
+    return _found("sample-count", feed, shape, declared, size=str(rows)) if is_taken else None

@@ -9,9 +9,8 @@ from functools import cached_property
 from tf_lint.library.comparisons import ON_LOGITS, Outcome, aligned, compared
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.readiness import STEP_LIMITS
 from tf_lint.library.shapes import Shape
-from tf_lint.library.sizes import BATCH, as_int
+from tf_lint.library.sizes import BATCH
 from tf_lint.library.tensor import ANY, Data, Tensor, single
 from tf_lint.model.dataset.datasets import dataset_of, whole_number
 from tf_lint.model.network.networks import network_of
@@ -24,7 +23,6 @@ from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.values import NONE, Instance, Sequence
 
-_DEFAULT_BATCH = 32
 # With one of these, a metric takes other shapes than its kind does.
 _RESHAPING_OPTIONS = ("axis", "class_id", "sparse_y_pred", "sparse_y_true", "top_k")
 
@@ -92,7 +90,7 @@ class Scoring(CallFact):
         frame, labels, output = program.standalone_frame(function), self.labels.shape, self.output.shape
         if frame is None or self.feed is None or labels.is_open or output.is_open:
             return []
-        # Keras 3 evens the ranks for a function, but not for the `call` of a class.
+        # Keras 3 evens the ranks for a function, but not for a method of a class.
         if not (self.is_keras3 and isinstance(self.objective.value, Instance)):
             ways = aligned(labels.sizes, output.sizes)
             if len(ways) > 1 or (not self.is_keras3 and labels.rank != output.rank):
@@ -115,12 +113,7 @@ def batch_size(feed: Feed) -> int | None:
     if dataset := dataset_of(feed.stream, feed.program):
         sizes = {whole_number(call.value("batch_size")) for call in dataset.calls if call.value("batch_size")}
         return sizes.pop() if len(sizes) == 1 else None
-    names = ("validation_batch_size", "batch_size") if feed.is_validation else ("batch_size",)
-    given = next((each for each in map(feed.call.given, names) if each != NONE), NONE)
-    is_counted = any(not feed.call.lacks(name) for name in STEP_LIMITS)
-    size = (None if is_counted else _DEFAULT_BATCH) if given == NONE else whole_number(given)
-    samples = as_int(single(feed.inputs).shape.at(0))
-    return min(size, samples or size) if size and feed.is_sliced else None
+    return feed.slice_size
 
 
 def _compiled(feed: Feed) -> Iterator[Scoring]:

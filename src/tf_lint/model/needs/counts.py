@@ -18,9 +18,11 @@ from tf_lint.model.needs.needs import Unmet, model_runs, node_in
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import gives_one_tensor, inputs_of_model, outputs_of_model
 from tf_lint.model.network.networks import Style, network_of
+from tf_lint.model.tensors.batches import Feed
 from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import inference_of, tensor_of
-from tf_lint.model.tensors.kinds import holds_symbolic, tensor_kind
+from tf_lint.model.tensors.kinds import holds_symbolic
+from tf_lint.model.tensors.writes import otherwise_written, stores_into
 from tf_lint.model.training.compiles import PER_OUTPUT, Compile
 from tf_lint.model.training.logs import Logs
 from tf_lint.model.updates.calls import zipped_pairs
@@ -71,6 +73,7 @@ class WrongCount(Unmet):
                 yield Unmet("fields", call, details={"count": len(call.positional), "wanted": wanted})
         yield from _element_functions(program)
         yield from _applied_functions(program)
+        yield from _long_elements(program)
         yield from _pairs(program)
         yield from _ports(program)
 
@@ -135,11 +138,15 @@ def _indexed(lookup: Lookup, program: Program) -> _Parts | None:
     holder, made = lookup.base, lookup.base.origin
     if made and made.is_method(MODEL, *_SCORED):
         return _scores(made, program)
+    if isinstance(holder, Item) and isinstance(holder.base, Member) and holder.base.name == "history":
+        return _epochs(holder.base.base.origin, holder, lookup, program)
     if isinstance(holder, Member) and holder.name == "shape":
         source = tensor_of(holder.base, program).shape.source
         return _parts_of(holder, lookup, program) if source and is_certain(lookup, source.root) else None
     if not (isinstance(holder, Member) and holder.name == "layers" and holder.base.is_a(SEQUENTIAL)):
-        return None
+        data = inference_of(program).data(holder) if made and not made.body else None
+        is_sure = isinstance(data, tuple) and not any(open_branches(lookup.place))
+        return _Parts("tuple", [len(data)], made) if is_sure and isinstance(data, tuple) else None
     network = network_of(holder.base, program, lookup)
     if network.style is not Style.SEQUENTIAL or not network.is_complete or network.calls("pop"):
         return None
@@ -148,6 +155,18 @@ def _indexed(lookup: Lookup, program: Program) -> _Parts | None:
         [sum(not each.is_made_by(INPUT) for each in network.layers)],
         network.construction,
     )
+
+
+def _epochs(fit: Call | None, logged: Item, lookup: Lookup, program: Program) -> _Parts | None:
+    """A history has a value for each epoch at most, unless the program adds those of another."""
+    epochs = constant(fit.value("epochs")) if fit and fit.is_method(MODEL, "fit") and not fit.is_own else None
+    is_changed = (
+        stores_into(logged.base, program)
+        or program.method_calls("extend")
+        or id(logged.base) in otherwise_written(program)
+    )
+    is_sure = not (is_changed or any(open_branches(lookup.place)))
+    return _Parts("epochs", [epochs], fit) if is_sure and type(epochs) is int and epochs > 0 else None
 
 
 def _scores(call: Call, program: Program) -> _Parts | None:
@@ -210,6 +229,15 @@ def _applied_functions(program: Program) -> Iterator[Unmet]:
             yield Unmet("parameters", call, node_in(call, "transformation_func"), details=details)
 
 
+def _long_elements(program: Program) -> Iterator[Unmet]:
+    """Keras takes an element apart into inputs, labels and weights."""
+    for feed in program.all(Feed):
+        if feed.stream and len(feed.parts) > 3 and not feed.has_own_step:
+            details = {"wanted": 3, "count": len(feed.parts)}
+            related = [feed.stream.origin] if feed.stream.origin else []
+            yield Unmet("element", feed.call, feed.node, details=details, related=related)
+
+
 def _pairs(program: Program) -> Iterator[Unmet]:
     for call in program.method_calls("apply_gradients"):
         pairs = zipped_pairs(call) if call.is_method(OPTIMIZER) and not call.is_own else None
@@ -257,7 +285,8 @@ def _per_output(call: Call, compiled: Compile, wanted: int, program: Program) ->
 def _arrays(value: Value | None, program: Program) -> int | None:
     """Returns how many arrays a list holds, or 1 for an array, if each is known to be one."""
     items = one_or_listed(value) if value else ()
-    is_known = all(tensor_kind(each) and tensor_of(each, program).shape.sizes for each in items)
+    parts = (tensor_of(each, program) for each in items)
+    is_known = all(x.kind and (x.shape.sizes or (x.shape.first is not None and not x.holder)) for x in parts)
     return len(items) if items and is_known else None
 
 

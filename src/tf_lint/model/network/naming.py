@@ -123,10 +123,13 @@ def _output_name(tensor: Value, network: Network) -> Name | None:
 
 def gives_one_tensor(call: Call) -> bool:
     """Whether it applies a built-in layer that, as it is set up, has a single output."""
-    layer = call.receiver
-    if not (is_layer_call(call) and isinstance(layer, Result) and layer.call.constructs(LAYER)):
+    return is_layer_call(call) and call.is_whole and has_one_output(call.receiver)
+
+
+def has_one_output(layer: Value | None) -> bool:
+    if not (isinstance(layer, Result) and layer.call.constructs(LAYER)):
         return False
-    is_asked_for_more = layer.call.given("return_state") not in (NONE, Const(False)) or not call.is_whole
+    is_asked_for_more = layer.call.given("return_state") not in (NONE, Const(False))
     is_open = layer.is_a(*_SEVERAL_OUTPUTS) or re.search(
         "Attention|Cell|Identity|Random|Pipeline", layer.call.name or ""
     )

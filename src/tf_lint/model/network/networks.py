@@ -229,8 +229,11 @@ class Network:
     def declares_input(self) -> bool:
         """Whether it is Functional, or a Sequential that starts with an `Input` or an input shape."""
         first = self.layers[0].origin if self.style is Style.SEQUENTIAL and self.layers else None
+        # An Embedding's `input_dim` is the size of its vocabulary, though Keras 2 gives it an input as well.
+        is_lookup = first is not None and first.name == "keras.layers.Embedding" and self.is_keras3
+        names = (name for name in INPUT_SHAPES if not (is_lookup and name in ("input_dim", "input_length")))
         is_stated = first is not None and (
-            first.name in (INPUT, "keras.layers.InputLayer") or any(map(first.argument, INPUT_SHAPES))
+            first.name in (INPUT, "keras.layers.InputLayer") or any(map(first.argument, names))
         )
         return is_stated or self.style is Style.FUNCTIONAL
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tf_lint.library.program import CallFact, Program
-from tf_lint.library.readiness import ON_BATCH, RUNS
+from tf_lint.library.readiness import ON_BATCH, RUNS, STEP_LIMITS
 from tf_lint.library.results import DATASET, MODEL
 from tf_lint.library.shapes import UNKNOWN, Shape, Source
-from tf_lint.library.sizes import BATCH
+from tf_lint.library.sizes import BATCH, Batch, as_int
 from tf_lint.library.tensor import ANY, Data, Output, Tensor, mapped, shapes_in, single, tensors
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.networks import Network, Style
@@ -23,6 +23,7 @@ from tf_lint.trace.events import Call
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import NONE, Instance, Sequence, Value
 
+_DEFAULT_BATCH = 32
 _OWN_LOSS = "compute_loss"
 
 
@@ -93,6 +94,20 @@ class Feed(CallFact):
         """Whether its parts are whole arrays, which Keras cuts into batches."""
         return self.stream is None and self.call.method in RUNS
 
+    @cached_property
+    def slice_size(self) -> int | None:
+        """The number of samples in the first batch that Keras cuts from whole arrays."""
+        names = ("validation_batch_size", "batch_size") if self.is_validation else ("batch_size",)
+        given = next((each for each in map(self.call.given, names) if each != NONE), NONE)
+        is_counted = any(not self.call.lacks(name) for name in STEP_LIMITS)
+        size = (
+            (None if is_counted else _DEFAULT_BATCH)
+            if given == NONE
+            else as_int(inference_of(self.program).plain(given or NONE))
+        )
+        samples = as_int(single(self.inputs).shape.at(0))
+        return min(size, samples or size) if size and self.is_sliced else None
+
     @property
     def has_own_step(self) -> bool:
         """Whether the model's class may decide what becomes of the data."""
@@ -129,12 +144,16 @@ class Feed(CallFact):
         )
 
     def _batch(self, data: Data) -> Data:
+        own = next((x.shape.at(0) for x in tensors(self.inputs)), None)
+        # Of an unknown number of samples there may be just one.
+        size = Batch(self.slice_size) if self.slice_size and own else own if isinstance(own, Batch) else BATCH
+
         def cut(x: Tensor) -> Tensor:
             # Some releases of Keras 2 make a column of an input that has only a batch axis.
             if x.shape.rank == 1 and data is self.inputs and not self.is_keras3:
                 return x.with_shape(UNKNOWN)
             is_fixed = not self.is_sliced and isinstance(x.shape.at(0), int)
-            return x.with_shape(x.shape.with_first(BATCH)) if (x.shape.rank or x.shape.first) and not is_fixed else x
+            return x.with_shape(x.shape.with_first(size)) if (x.shape.rank or x.shape.first) and not is_fixed else x
 
         return mapped(cut, data)
 

@@ -27,10 +27,11 @@ def is_certain(event: Event, *roots: Event, others: Iterable[Event] = ()) -> boo
 
     `others` may have given sizes on the way. They add to the doubts, but show no branch to be harmless.
     """
-    oldest = min((*roots, *others), key=lambda root: root.order, default=event)
+    starts = (min(each, key=lambda root: root.order, default=event) for each in (roots, (*roots, *others)))
+    doubts = {place for start in starts for place in event.doubts(start)}
     # A dataset's step is sure to run its function.
     mapped = [each.place for each in event.callers() if each.via and each.via.is_method(DATASET)]
-    branches = (place for place in event.doubts(oldest) if isinstance(place, Branch) and place not in mapped)
+    branches = (place for place in doubts if isinstance(place, Branch) and place not in mapped)
     return not is_handled(event, *SHAPE_ERRORS) and not any(_may_keep_out(branch, event, roots) for branch in branches)
 
 

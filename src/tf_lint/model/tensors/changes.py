@@ -40,7 +40,11 @@ def after_changes(value: Value, data: Data, inference: Evaluator) -> Data:
         shape = Shape((rows, None)[: len(data.shape.sizes)], source=data.shape.source)
         return Tensor(shape, holder="frame", columns=possible_columns(value, data, program), kind=data.kind)
     if data.columns and program.opaque_calls_near(value):
-        data = replace(data, columns=None)
+        data = (
+            replace(data, columns=None, content=None, dtype=None)
+            if data.holding("words")
+            else replace(data, columns=None)
+        )
     is_reshaped = any(store.name in ("dtype", "shape") for store in program.stores_on(value))
     if is_reshaped or is_resized or (data.holder is None and any(call.method == "resize" for call in calls)):
         return ANY

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from tf_lint.library.calls.frames import names_in
+from tf_lint.library.calls.frames import as_numbers, names_in
 from tf_lint.library.program import Program
 from tf_lint.library.tensor import Tensor
 from tf_lint.model.tensors.writes import may_resize, otherwise_written, stores_into
-from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event, Store
 from tf_lint.trace.lineage import makers, one_or_listed
 from tf_lint.trace.values import Const, Value, constant
@@ -23,15 +22,19 @@ class _Change(NamedTuple):
 
 def possible_columns(value: Value, x: Tensor, program: Program) -> tuple[str, ...] | None:
     """Returns all the columns that a frame has at any time, given `x`, which it starts as."""
-    changes = _changes(value, program) if x.columns else None
+    changes = None if x.columns is None else _changes(value, program)
     if x.columns is None or changes is None:
         return None
-    return tuple(dict.fromkeys((*x.columns, *(name for each in changes for name in each.added))))
+    added = [name for each in changes for name in each.added]
+    return as_numbers(dict.fromkeys((*x.columns, *added)), added)
 
 
 def columns_at(value: Value, x: Tensor, at: Event, program: Program, is_read_again: bool) -> tuple[str, ...] | None:
     """Returns exactly the columns that a frame has at an event, and if it `is_read_again`, ever after."""
-    changes, birth = _changes(value, program) if x.columns and x.shape.at(1) else None, next(makers(value), None)
+    changes, birth = (
+        None if x.columns is None or x.shape.at(1) is None else _changes(value, program),
+        next(makers(value), None),
+    )
     if x.columns is None or changes is None or birth is None or id(value) in otherwise_written(program):
         return None
     columns, found = x.columns, None
@@ -43,22 +46,20 @@ def columns_at(value: Value, x: Tensor, at: Event, program: Program, is_read_aga
         if removed is None or (changed != columns and not is_sure):
             return None
         columns = changed
-    return found or columns
+    return as_numbers(found or columns, [name for each in changes for name in each.added])
 
 
 def _changes(value: Value, program: Program) -> list[_Change] | None:
     """Returns the changes in order, or None if one may add a column whose name is unknown."""
-    stores = (_stored(each, value, program) for each in stores_into(value, program))
+    stores = (_stored(each, value) for each in stores_into(value, program))
     changes = [*stores, *(_called(each) for each in program.calls_on(value) if may_resize(each))]
     if None in changes or program.opaque_calls_near(value):
         return None
     return sorted(filter(None, changes), key=lambda each: each.event.order)
 
 
-def _stored(store: Store, frame: Value, program: Program) -> _Change | None:
-    is_plain = store.base is frame and store.is_local
-    readings = program.readings(store.node.index) if is_plain and isinstance(store.node, nodes.Subscript) else []
-    names = _names(*(each.value for each in readings if each.place is store.place))
+def _stored(store: Store, frame: Value) -> _Change | None:
+    names = _names(store.index) if store.base is frame and store.index else None
     return _Change(store, added=names) if names else None
 
 
@@ -74,6 +75,6 @@ def _called(call: Call) -> _Change | None:
     return _Change(call, removed=_names(gone) if gone and is_in_place else None)
 
 
-def _names(*keys: Value) -> tuple[str, ...] | None:
-    """Returns the strings that the keys are or list, unless there is anything else."""
-    return names_in(tuple(constant(each) for key in keys for each in one_or_listed(key)))
+def _names(key: Value) -> tuple[str, ...] | None:
+    """Returns the strings that a key is or lists, unless there is anything else."""
+    return names_in(tuple(map(constant, one_or_listed(key))))

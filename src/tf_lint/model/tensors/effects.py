@@ -30,7 +30,9 @@ def effect_name(call: Call, inference: Evaluator) -> str | None:
         holder = single(data).holder
         if holder not in (None, "text"):
             return name if (name := f"{holder}.{call.method}") in EFFECTS else None
-        if is_from(call.receiver, *OTHER_FRAMEWORKS) or isinstance(call.receiver, Container | Const):
+        if is_from(call.receiver, *OTHER_FRAMEWORKS) or (
+            isinstance(call.receiver, Container | Const) and call.method != "index"
+        ):
             return None
     return _name_among(EFFECTS, call)
 
@@ -65,7 +67,7 @@ def op_effect(name: str, op: Arguments, given: Data) -> Output:
     """Returns what the model of that name makes of an input. Raises MismatchError."""
     if op.is_refused:
         return Output()
-    return Output(EFFECTS[name](op, given), op.parameters, op.features, op.kernel)
+    return Output(EFFECTS[name](op, given), op.parameters, op.features, op.kernel, op.other_weights)
 
 
 def layer_effect(name: str, layer: Arguments, given: Data) -> Output:
@@ -78,7 +80,7 @@ def layer_effect(name: str, layer: Arguments, given: Data) -> Output:
     if not is_float or layer.kind == "TimeDistributed":
         return output
     data = mapped(lambda x: x if x.dtype or x.shape.is_unknown else replace(x, dtype=dtype), output.data)
-    return Output(data, output.parameters, output.features, output.kernel)
+    return output.with_data(data)
 
 
 def of_kind(data: Data, value: Value) -> Data:

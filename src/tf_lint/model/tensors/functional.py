@@ -7,6 +7,7 @@ from typing import Protocol
 
 from tf_lint.library.calls.inputs import departs, entered, needs_sizes
 from tf_lint.library.shapes import UNKNOWN, MismatchError
+from tf_lint.library.sizes import Batch
 from tf_lint.library.tensor import ANY, Data, Output, Tensor, single
 from tf_lint.model.network.networks import Network
 from tf_lint.model.network.wiring import upstream
@@ -14,7 +15,7 @@ from tf_lint.model.tensors.ends import base_step
 from tf_lint.model.tensors.steps import Applier, Step, breaks, total_parameters
 from tf_lint.trace.events import Call, Event
 from tf_lint.trace.places import Frame
-from tf_lint.trace.values import Mapping, Sequence, Value
+from tf_lint.trace.values import Mapping, Result, Sequence, Value
 
 
 class _Stepper(Applier, Protocol):
@@ -47,7 +48,11 @@ class Wiring:
             return Output()
         built = steps = self.steps()
         bound = {value: self._entered(value, x) for value, x in fed.items()}
-        if any(view.data(value) != x for value, x in bound.items()):
+        # Only the program's own arithmetic can mix up the samples with another axis.
+        counts_samples = any(isinstance(x.shape.at(0), Batch) for x in bound.values()) and any(
+            step.name == "Lambda" or not isinstance(step.layer, Result) for step in steps if step.given
+        )
+        if counts_samples or any(view.data(value) != x for value, x in bound.items()):
             view = view.assuming({**bound})
             steps = self.steps(view)  # In order, which keeps the recursion shallow.
         # Keras may add or drop a last axis to suit an input whose shape we do not know.

@@ -7,14 +7,12 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.applications import APPLICATION, need_image_size
+from tf_lint.library.calls.applications import APPLICATION
+from tf_lint.library.calls.frames import frame as frame_of
 from tf_lint.library.calls.indexing import row_of
-from tf_lint.library.calls.inputs import INPUTS
-from tf_lint.library.calls.operators import BROADCASTING, OPERATORS, computed
 from tf_lint.library.datasets import BATCH_CLASSES
-from tf_lint.library.externals import is_layer_call
 from tf_lint.library.program import Program
-from tf_lint.library.registry import EFFECTS, OPS, STREAMS
+from tf_lint.library.registry import EFFECTS
 from tf_lint.library.results import DATASET, LAYER, is_application
 from tf_lint.library.shapes import UNSURE, MismatchError, Shape, as_shape
 from tf_lint.library.tensor import (
@@ -33,17 +31,18 @@ from tf_lint.library.tensor import (
 from tf_lint.model.network.networks import Style, network_of
 from tf_lint.model.tensors.changes import after_changes
 from tf_lint.model.tensors.columns import columns_at
-from tf_lint.model.tensors.effects import applies_activation, effect_name, layer_effect, of_kind, op_effect, stream_name
+from tf_lint.model.tensors.effects import applies_activation, effect_name, layer_effect, of_kind, stream_name
 from tf_lint.model.tensors.ends import end_of
+from tf_lint.model.tensors.event_steps import data_step, network_step
 from tf_lint.model.tensors.functional import Wiring
-from tf_lint.model.tensors.layer_calls import layer_step
 from tf_lint.model.tensors.parts import collected, element_of, failed_items, item_of, length_of, member_of
 from tf_lint.model.tensors.plain import evaluate
 from tf_lint.model.tensors.seeds import seed_of
 from tf_lint.model.tensors.sequential import Chain
 from tf_lint.model.tensors.steps import Step, layer_name
+from tf_lint.model.tensors.weights import copied_weights, weight_of
 from tf_lint.syntax import nodes
-from tf_lint.trace.events import Call, Event, Operation
+from tf_lint.trace.events import Call, Event, Indexing
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.paths import is_handled
 from tf_lint.trace.places import Frame, Loop
@@ -63,6 +62,7 @@ from tf_lint.trace.values import (
     Sequence,
     Symbol,
     Value,
+    constant,
 )
 
 # Models can nest, or hold themselves. Past these counts, tensors are unknown.
@@ -137,9 +137,8 @@ class Inference:
         if not (at and isinstance(x, Tensor) and x.holder == "frame" and x.shape.rank == 2 and x.shape.at(1) is None):
             return x
         columns = columns_at(value, single(self._infer(value)), at, self.program, is_read_again)
-        return (
-            replace(x, shape=replace(x.shape, sizes=(x.shape.at(0), len(columns))), columns=columns) if columns else x
-        )
+        table = frame_of(x.shape.at(0), columns) if columns else x
+        return table.with_shape(table.shape.made_by(x.shape.source))
 
     def array(self, value: Value, at: Event | None = None) -> Tensor:
         """Returns a value as NumPy would convert it: a list becomes one array."""
@@ -148,7 +147,10 @@ class Inference:
         if not isinstance(value, Sequence) or value.kind == "set":
             return single(self.data_at(value, at)).as_array
         if value not in self._arrays:
-            row = either(map(self.array, value.items))
+            parts = list(map(self.array, value.items))
+            # Beside a number, an item is a number too, or else one object.
+            is_flat = value.is_exact and any(isinstance(constant(each), int | float) for each in value.items)
+            row = either(parts).with_shape(Shape(())) if is_flat and ANY in parts else either(parts)
             rows = len(value.items) if value.is_exact and value.items else length_of(value, self)
             self._arrays[value] = (row if value.is_exact else collected(row)).with_shape(row.shape.stacked(rows))
         return self._arrays[value]
@@ -193,7 +195,8 @@ class Inference:
     def steps_within(self, frame: Frame) -> list[Step]:
         """Returns the steps that a function takes, in order and at any depth of calls, and what else fails there."""
         outcomes = filter(None, map(self.outcome, self.program.within(frame, Event)))
-        return [*(each for each in outcomes if each.mismatch or self.step(each.event)), *failed_items(self, frame)]
+        failed = failed_items(self.program.within(frame, Indexing), self)
+        return [*(each for each in outcomes if each.mismatch or self.step(each.event)), *failed]
 
     def plain(self, value: Value) -> object:
         if isinstance(value, Const):
@@ -207,17 +210,14 @@ class Inference:
         """Returns the application of a layer or an op that an event is, if it is one."""
         if event not in self._steps:
             self._steps[event] = None
-            if isinstance(event, Call):
-                self._steps[event] = self._call_step(event)
-            elif isinstance(event, Operation):
-                self._steps[event] = self._operator_step(event)
+            self._steps[event] = network_step(event, self)
         return self._steps[event]
 
     def outcome(self, event: Event) -> Step | None:
         """Returns the step that an event is, or else what it makes of data or of a dataset's element."""
         if event not in self._outcomes:
             self._outcomes[event] = None
-            self._outcomes[event] = self.step(event) or self._data_step(event)
+            self._outcomes[event] = self.step(event) or data_step(event, self)
         return self._outcomes[event]
 
     def apply(self, layer: Value, given: Data, event: Event, node: nodes.Node) -> Step:
@@ -253,10 +253,6 @@ class Inference:
             return Inference(built.program, self._effort, {}).output(built.value, given, built.at, inner)
         shown = inner if self._effort.is_thorough else None
         if network.forward:
-            # A rehearsal keeps no record of its indices, as the run on any object of the class does.
-            general = self.program.standalone_frame(network.forward.function) if shown is not None else None
-            if general and general is not network.forward:
-                inner += failed_items(self.entering(general, given), general)
             return Output(self.rerun(network.forward, given, inner=shown))
         if network.style is Style.SEQUENTIAL and not (isinstance(layer, Instance) and layer.cls.method("call")):
             # A Sequential's own layers are applied when it is, not when they are added.
@@ -310,6 +306,8 @@ class Inference:
         if isinstance(value, Result) and applies_activation(value.call):
             x = single(self.data(value.call.values[0]))
             return ANY if x.kind is TensorKind.ARRAY else Tensor(x.shape, kind=x.kind)
+        if isinstance(value, Result) and value.call.is_method(LAYER, "get_weights") and not value.call.is_own:
+            return copied_weights(value.call, self)
         if isinstance(value, Result):
             is_modelled = self.step(value.call) or effect_name(value.call, self)
             step = self.outcome(value.call) if is_modelled else None
@@ -319,7 +317,7 @@ class Inference:
         if isinstance(value, Element):
             return element_of(value, self)
         if isinstance(value, Member):
-            return end_of(value, self) or member_of(value, self)
+            return end_of(value, self) or weight_of(value, self) or member_of(value, self)
         if isinstance(value, Carried):
             return self._carried(value)
         if isinstance(value, Sequence) and value.is_exact:
@@ -351,47 +349,6 @@ class Inference:
                 return known
             known = kept
         return ANY
-
-    def _data_step(self, event: Event) -> Step | None:
-        if isinstance(event, Operation):
-            return self._operation(event) if event.operator in OPERATORS else None
-        if not isinstance(event, Call):
-            return None
-        if is_application(event.name or ""):
-            return Step.taken(
-                layer_name(event.result), event, event.node, (), lambda: need_image_size(Arguments(event, self))
-            )
-        of_data = effect_name(event, self)
-        if not (name := of_data or stream_name(event)):
-            return None
-        arguments, subject = Arguments(event, self), event.receiver if event.name is None else None
-        if arguments.is_refused:
-            return None
-        if of_data:
-            effect, given = EFFECTS[name], self.data_at(subject, event) if subject else arguments.data(0)
-        else:
-            effect, given = STREAMS[name], self.element(subject) if subject else ANY
-        return Step.taken(arguments.kind, event, event.node, given, lambda: Output(effect(arguments, given)))
-
-    def _operator_step(self, operation: Operation) -> Step | None:
-        given = map(self.data, operation.operands) if operation.operator in BROADCASTING else ()
-        return self._operation(operation) if any(single(each).shape.sizes for each in given) else None
-
-    def _operation(self, operation: Operation) -> Step:
-        given = tuple(map(self.data, operation.operands))
-        return Step.taken(
-            operation.operator, operation, operation.node, given, lambda: Output(computed(operation, self), 0)
-        )
-
-    def _call_step(self, call: Call) -> Step | None:
-        if call.receiver and is_layer_call(call):
-            return layer_step(call, call.receiver, self)
-        if (name := call.name) is None or name not in OPS or call.result.type:
-            return None
-        op, is_layer = Arguments(call, self), name.startswith("keras.layers.")
-        given = () if name in INPUTS else op.data(0)
-        title, layer = (op.kind.title(), call.result) if is_layer else (op.kind, None)
-        return Step.taken(title, call, call.node, given, lambda: op_effect(name, op, given), layer)
 
 
 def _ends_each_pass(failure: Event, loop: Loop) -> bool:

@@ -10,11 +10,12 @@ from tf_lint.core.edits import Fix
 from tf_lint.core.spans import Site
 from tf_lint.core.violations import Violation
 from tf_lint.library.calls.frames import NO_COLUMN
-from tf_lint.library.calls.inputs import is_one_sample
+from tf_lint.library.calls.inputs import INPUTS, is_one_sample
 from tf_lint.library.dtypes import may_be_other_float
 from tf_lint.library.program import Program
+from tf_lint.library.results import SEQUENTIAL
 from tf_lint.library.shapes import MismatchError, Shape
-from tf_lint.library.sizes import differ
+from tf_lint.library.sizes import DYNAMIC, differ
 from tf_lint.library.tensor import Data, shapes_in, single, tensors
 from tf_lint.model.breaches import Breach
 from tf_lint.model.network.networks import network_of
@@ -28,6 +29,7 @@ from tf_lint.model.tensors.survey import Route, routes, sequentials
 from tf_lint.trace.events import Call, Event, Operation
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.memo import remembered
+from tf_lint.trace.places import RunKind
 from tf_lint.trace.values import Value
 
 _SYMMETRIC = ("merge", "concatenate")
@@ -61,7 +63,7 @@ class Mismatch(Misfit):
     def search(cls, program: Program) -> Iterator[Mismatch]:
         first_uses: _Uses = {}
         for route in (*routes(program), *((step,) for step in failed_operations(program))):
-            error = route[0].mismatch or _misuse(route[0], route[-1].event, first_uses)
+            error = route[0].mismatch or _misuse(route[0], route[-1].event, first_uses, program)
             is_fed_in_vain = error and error.kind in _ABOUT_THE_INPUT and route[0].layer in _miswired(program)
             if error and not is_fed_in_vain and (found := mismatch_on(route, error, program)):
                 yield found
@@ -150,8 +152,10 @@ def _is_shapeless(data: Data) -> bool:
     return all(each.is_unknown for each in shapes_in(data))
 
 
-def _misuse(step: Step, event: Event, first_uses: _Uses) -> MismatchError | None:
+def _misuse(step: Step, event: Event, first_uses: _Uses, program: Program) -> MismatchError | None:
     """Returns the error if the layer's weights were made for an earlier input of another size."""
+    if step.layer and step.output.features == DYNAMIC and step.layer not in first_uses:
+        return _open_axis(step, step.layer, event, program)
     if step.layer is None or not isinstance(step.output.features, int):
         return None
     first, then = first_uses.setdefault(step.layer, (step, event))
@@ -160,3 +164,12 @@ def _misuse(step: Step, event: Event, first_uses: _Uses) -> MismatchError | None
     if is_earlier and is_implied and differ(first.output.features, step.output.features):
         return MismatchError("reused", single(step.given).shape, single(first.given).shape)
     return None
+
+
+def _open_axis(step: Step, layer: Value, event: Event, program: Program) -> MismatchError | None:
+    """Returns the error if a new layer has to make weights for a size that a symbolic input leaves open."""
+    shape, made = single(step.given).shape, layer.origin
+    is_new = made and made.run is event.run and len(program.calls_on(layer, "__call__", "build")) <= 1
+    root = shape.source.root if shape.source else None
+    is_declared = isinstance(root, Call) and root.name in (*INPUTS, SEQUENTIAL) and root.run.kind is RunKind.MAIN
+    return MismatchError("open-axis", shape) if is_new and is_declared and step.output.kernel else None

@@ -2,19 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 
+from tf_lint.library.calls.frames import need_column
 from tf_lint.library.calls.indexing import need_room
 from tf_lint.library.calls.streams import function_given, spread
 from tf_lint.library.datasets import STEPS_WITH_FUNCTIONS
 from tf_lint.library.program import Program
-from tf_lint.library.shapes import MismatchError, Shape
-from tf_lint.library.sizes import differ
-from tf_lint.library.tensor import ANY, Output, Tensor, TensorKind, single
+from tf_lint.library.shapes import UNKNOWN, MismatchError
+from tf_lint.library.tensor import ANY, Output, TensorKind, single
 from tf_lint.model.tensors.inference import Inference, inference_of
 from tf_lint.model.tensors.parts import failed_items, item_of
 from tf_lint.model.tensors.steps import Step
 from tf_lint.model.tensors.survey import called_steps
-from tf_lint.syntax import nodes
-from tf_lint.trace.events import Call, Event, Operation, Store
+from tf_lint.trace.events import Call, Event, Indexing, Operation, Store
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import Item, constant
@@ -27,7 +26,8 @@ def failed_operations(program: Program) -> list[Step]:
         return []
     inference, listed = inference_of(program), {step.event for step in called_steps(program) if step.mismatch}
     events = sorted((*program.events(Call), *program.events(Operation)), key=lambda event: event.order)
-    failed = [*_failures(events, inference), *failed_items(inference), *_failed_stores(inference)]
+    indexings = (each for each in program.events(Indexing) if each.is_reachable)
+    failed = [*_failures(events, inference), *failed_items(indexings, inference), *_failed_stores(inference)]
     for frame, view in _mapped_functions(inference):
         failed += (step for step in view.steps_within(frame) if step.mismatch)
     return list({step.node: step for step in reversed(failed) if step.event not in listed}.values())[::-1]
@@ -47,30 +47,20 @@ def _mapped_functions(inference: Inference) -> Iterator[tuple[Frame, Inference]]
 
 
 def _failed_stores(inference: Inference) -> Iterator[Step]:
-    """Yields each `array[index] = value` of the linted file where the value does not fit."""
-    for store in inference.program.reachable(Store):
-        x = single(inference.data(store.base)) if store.base and isinstance(store.node, nodes.Subscript) else ANY
-        if x.holder == "frame" and (failure := _failed_column(store, x, inference)):
-            yield failure
-        # An array of objects takes anything.
-        if not (store.base and isinstance(store.node, nodes.Subscript) and x.kind is TensorKind.ARRAY and x.dtype):
+    """Yields each `array[index] = value` where the index or the value does not fit."""
+    for store in inference.program.events(Store):
+        if not (store.base and store.index and store.is_reachable):
             continue
-        indices = [each.value for each in inference.program.readings(store.node.index) if each.place is store.place]
+        x = single(inference.data(store.base))
         try:
-            if len(indices) == 1 and x.holder is None:
-                target = single(item_of(Item(store.base, indices[0]), inference))
-                need_room(target.shape, inference.array(store.value).shape)
+            if x.holder == "frame" and x.shape.rank == 2 and isinstance(constant(store.index), str):
+                x, table = single(inference.data(store.value)), x
+                need_column(table, x)
+            elif x.kind is TensorKind.ARRAY and x.holder is None:
+                target = single(item_of(Item(store.base, store.index), inference))
+                # An array of objects takes anything.
+                need_room(
+                    target.shape if x.dtype and x.dtype.is_number else UNKNOWN, inference.array(store.value).shape
+                )
         except MismatchError as error:
             yield Step("[]", store, store.node, x, Output(), None, error.with_traceback(None))
-
-
-def _failed_column(store: Store, frame: Tensor, inference: Inference) -> Step | None:
-    """Returns the failure of `frame["name"] = array`, if it makes a new column of several numbers for each row."""
-    keys = inference.program.readings(store.node.index) if isinstance(store.node, nodes.Subscript) else []
-    x = single(inference.data(store.value))
-    is_table = x.kind is TensorKind.ARRAY and not x.holder and x.shape.rank == 2 and differ(x.shape.at(-1), 1)
-    if not (
-        is_table and frame.shape.rank == 2 and keys and all(isinstance(constant(each.value), str) for each in keys)
-    ):
-        return None
-    return Step("[]", store, store.node, x, Output(), None, MismatchError("op-rank", x.shape, Shape(("N",))))

@@ -1,9 +1,7 @@
 """The parts of data: what an index, an attribute or a pass of a loop gives."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import cast
 
 from tf_lint.library import contracts
 from tf_lint.library.arguments import Evaluator
@@ -13,7 +11,7 @@ from tf_lint.library.calls.layouts import transposed
 from tf_lint.library.calls.stacking import joined_by_index
 from tf_lint.library.dtypes import behaves_as_numpy
 from tf_lint.library.program import Program
-from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, Source, is_known_slice
+from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, Source, is_known_slice, refusal
 from tf_lint.library.sizes import Count, Size, as_int, compute, product
 from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Output, Tensor, TensorKind, either_data, single
 from tf_lint.model.tensors.plain import measured
@@ -21,14 +19,13 @@ from tf_lint.model.tensors.steps import Step
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import walk
-from tf_lint.trace.events import Event
+from tf_lint.trace.events import Event, Indexing
 from tf_lint.trace.lineage import makers, one_or_listed
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.paths import is_handled
-from tf_lint.trace.places import Frame, Loop, RunKind
+from tf_lint.trace.places import Loop, RunKind
 from tf_lint.trace.values import NONE, Computed, Element, Item, Member, Parameter, Sequence, Symbol, Value, constant
 
-_LAST = 2**62
 _COPYING = ("builtins.list", "builtins.tuple")
 _NUMBER = Tensor(Shape(()))
 _TYPE_TESTS = (
@@ -38,6 +35,12 @@ _TYPE_TESTS = (
 
 def item_of(item: Item, inference: Evaluator) -> Data:
     """Returns `base[index]`. Raises MismatchError."""
+    if any(
+        isinstance(part := inference.plain(each), slice) and part.step == 0
+        for each in one_or_listed(item.index)
+        if isinstance(each, Computed)
+    ):
+        raise refusal("step != 0", 0)
     if measured(item.base):
         return _NUMBER if as_int(inference.plain(item.index)) is not None else ANY
     if isinstance(item.base, Member) and item.base.name in ("iloc", "loc"):
@@ -59,6 +62,8 @@ def item_of(item: Item, inference: Evaluator) -> Data:
     if base.holder == "frame":
         if isinstance(item.index, Sequence) and item.index.kind == "list" and isinstance(index, tuple):
             need_columns(base, index)
+        if base.shape.rank == 2 and len(parts) > 1 and any(isinstance(each, slice | Window) for each in parts):
+            raise refusal(".iloc[rows, columns]", "[rows, columns]")
         return selected(base, parts[0]) if len(parts) == 1 else ANY
     # The comment on an input may be about each tensor of a list, and code that tests for a list indexes it.
     may_be_list = isinstance(item.base, Parameter) and base.kind is None
@@ -128,7 +133,8 @@ def _parts_within(item: Item, inference: Evaluator) -> tuple[object, ...]:
 def _least_widths(program: Program) -> dict[Value, int]:
     """Returns how many columns each table has at least, by the single ones that are surely taken from it."""
     widths: dict[Value, int] = {}
-    for event, item in _items(program).get(None, ()):
+    for event in (each for each in program.events(Indexing) if each.is_reachable):
+        item = event.item
         is_pair = isinstance(item.index, Sequence) and item.index.kind == "tuple" and len(item.index.items) == 2
         column = as_int(constant(one_or_listed(item.index)[-1])) if is_pair else None
         if column is not None and not (event.doubts(next(makers(item.base), None)) or is_handled(event)):
@@ -178,6 +184,8 @@ def member_of(member: Member, inference: Evaluator) -> Data:
         return selected(x, member.name)
     if member.name == "values" and x.holder == "frame":
         return replace(x.as_array, kind=TensorKind.ARRAY)
+    if member.name == "columns" and x.holder == "frame" and x.shape.rank == 2:
+        return Tensor(Shape((x.shape.at(1),)), holder="list")
     if member.name == "T" and x.holder is None and x != ANY:
         return replace(x.rearranged(transposed(x.shape)), kind=x.kind)
     return ANY
@@ -235,25 +243,14 @@ def _chooses(node: nodes.Node) -> bool:
     return is_filter or isinstance(node, nodes.If | nodes.IfExpression | nodes.Match | nodes.Try)
 
 
-def failed_items(inference: Evaluator, frame: Frame | None = None) -> Iterator[Step]:
-    """Yields each index that raises. It is no event, so only those that are written in the linted file are found."""
-    for event, item in _items(inference.program).get(frame, ()):
+def failed_items(indexings: Iterable[Indexing], inference: Evaluator) -> Iterator[Step]:
+    """Yields a step for each of them that raises."""
+    for event in indexings:
         try:
-            item_of(item, inference)
+            item_of(event.item, inference)
         except MismatchError as error:
-            given = inference.data(item.base)
+            given = inference.data(event.item.base)
             yield Step("[]", event, event.node, given, Output(), None, error.with_traceback(None))
-
-
-@remembered
-def _items(program: Program) -> dict[Frame | None, list[tuple[Event, Item]]]:
-    """Returns the indexings within each frame, at any depth, and all of them under None."""
-    found = defaultdict(list)
-    for node in program.tree.all(nodes.Subscript):
-        for value, place in program.readings(node):
-            for frame in (None, *place.around(Frame)) if isinstance(value, Item) and place.is_reachable else ():
-                found[frame].append((Event(node, place, _LAST), cast(Item, value)))
-    return found
 
 
 @remembered

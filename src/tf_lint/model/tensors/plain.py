@@ -8,12 +8,26 @@ from collections.abc import Callable
 from typing import Any
 
 from tf_lint.library.arguments import Evaluator
+from tf_lint.library.calls.estimators import fitted_on
+from tf_lint.library.calls.loaders import class_count
 from tf_lint.library.shapes import MAX_RANK, UNSURE, Shape, is_known_slice
 from tf_lint.library.sizes import LARGEST, Count, Size, as_size, product
 from tf_lint.library.tensor import single
 from tf_lint.model.tensors.seeds import built_for
 from tf_lint.trace.events import Call, Operation
-from tf_lint.trace.values import Computed, Const, Item, Member, OneOf, Parameter, Result, Sequence, Symbol, Value
+from tf_lint.trace.values import (
+    Computed,
+    Const,
+    Element,
+    Item,
+    Member,
+    OneOf,
+    Parameter,
+    Result,
+    Sequence,
+    Symbol,
+    Value,
+)
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -43,7 +57,7 @@ def evaluate(value: Value, inference: Evaluator) -> object:
     if isinstance(value, Const):
         return value.value
     if isinstance(value, Sequence):
-        return tuple(map(inference.plain, value.items)) if value.is_exact else UNSURE
+        return tuple(map(inference.plain, value.items)) if value.is_exact else _spelt(value, inference)
     if isinstance(value, OneOf):
         return _agreed([inference.plain(each) for each in value.alternatives])
     if tensor := built_for(value, inference.program) if isinstance(value, Parameter) else measured(value):
@@ -52,6 +66,8 @@ def evaluate(value: Value, inference: Evaluator) -> object:
         x = single(inference.data(value.base))
         is_known = x.shape.rank is not None and x.holder is None and x.kind is not None
         return UNSURE if not is_known else x.shape.rank if value.name == "ndim" else _plain(product(x.shape.sizes))
+    if isinstance(value, Member) and value.name == "num_classes":
+        return _plain(_class_count(value, inference))
     if isinstance(value, Item):
         return _item(inference.plain(value.base), inference.plain(value.index))
     if isinstance(value, Computed):
@@ -73,6 +89,16 @@ def measured(value: Value) -> Value | None:
     if call.method == "get_shape":
         return call.receiver
     return call.arguments[0].value if call.name in _SHAPE_READERS and len(call.arguments) == 1 else None
+
+
+def _spelt(sequence: Sequence, inference: Evaluator) -> object:
+    """Returns `(1, 28, 28)` for `(1, *image.shape)`."""
+    parts = [
+        inference.plain(each.iterable) if isinstance(each, Element) and not each.loop else (inference.plain(each),)
+        for each in (sequence.items if sequence.is_spelt else ())
+    ]
+    known = [each for each in parts if isinstance(each, tuple)]
+    return sum(known, ()) if parts and len(known) == len(parts) else UNSURE
 
 
 def _sizes(shape: Shape) -> object:
@@ -131,11 +157,21 @@ def _about_data(call: Call, inference: Evaluator) -> object:
         x = single(inference.data(subject))
         is_flat = call.name != "builtins.max" or x.shape.rank == 1
         return x.ids.highest if x.ids and x.ids.is_reached and is_flat and x.holder is None else UNSURE
+    if isinstance(subject, Member) and subject.name in ("class_indices", "class_names", "classes_"):
+        return _plain(_class_count(subject, inference))
     if measured(subject):
         return len(sizes) if isinstance(sizes := inference.plain(subject), tuple) else UNSURE
     if subject.origin and subject.origin.name == "builtins.set" and subject.origin.arguments:
         return _plain(single(inference.data(subject.origin.values[0])).classes)
     return _plain(single(inference.data(subject)).shape.at(0))
+
+
+def _class_count(member: Member, inference: Evaluator) -> int | None:
+    """Returns how many classes the loader or the encoder has whose attribute this is."""
+    made = (member.base.base if isinstance(member.base, Item) and member.base.type else member.base).origin
+    if made and (made.name or "").endswith((".LabelBinarizer", ".LabelEncoder")):
+        return fitted_on(made, inference).classes
+    return class_count(made, inference) if made and not made.body else None
 
 
 def _call(call: Call, inference: Evaluator) -> object:

@@ -56,7 +56,7 @@ class Step:
             maker = (earlier.name, earlier.node, earlier.path) if earlier else (name, node, event.path)
             return data.with_shape(data.shape.made_by(Source(*maker, root)))
 
-        output = Output(mapped(signed, output.data), output.parameters, output.features, output.kernel)
+        output = output.with_data(mapped(signed, output.data))
         return Step(name, event, node, given, output, layer)
 
     @property

@@ -74,9 +74,8 @@ def fed_steps(program: Program) -> list[Step]:
 def routes(program: Program) -> list[Route]:
     """Returns the way to every step, those that data takes inside `fit` and its kin included."""
     # The first call of a layer makes its weights, so the order counts.
-    called = sorted((*called_steps(program), *fed_steps(program)), key=lambda step: step.event.order)
-    listed = (step for _, steps in sequentials(program).values() for step in steps)
-    return [route for step in (*called, *listed) for route in routes_from(step)]
+    steps = sorted((*outer_steps(program), *fed_steps(program)), key=lambda step: step.event.order)
+    return [route for step in steps for route in routes_from(step)]
 
 
 def routes_from(step: Step, outer: Route = ()) -> Iterator[Route]:

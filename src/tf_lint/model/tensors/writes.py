@@ -18,14 +18,13 @@ def may_resize(call: Call) -> bool:
 
 
 def stores_into(value: Value, program: Program) -> list[Store]:
-    return [each for each in _stores(program) if each.base and value in lineage(each.base, sources=_viewed)]
+    return _stores_by_target(program).get(id(value), [])
 
 
 @remembered
 def written_values(program: Program) -> set[int]:
     """Returns the ids of the values that are written into in any way."""
-    targets = (store.base for store in _stores(program) if store.base)
-    return set(map(id, lineage(*targets, sources=_viewed))) | otherwise_written(program)
+    return _stores_by_target(program).keys() | otherwise_written(program)
 
 
 @remembered
@@ -40,8 +39,12 @@ def otherwise_written(program: Program) -> set[int]:
 
 
 @remembered
-def _stores(program: Program) -> list[Store]:
-    return [*program.events(Store), *program.import_events(Store)]
+def _stores_by_target(program: Program) -> dict[int, list[Store]]:
+    found: dict[int, list[Store]] = {}
+    for store in (*program.events(Store), *program.import_events(Store)):
+        for target in lineage(store.base, sources=_viewed) if store.base else ():
+            found.setdefault(id(target), []).append(store)
+    return found
 
 
 def _is_shared(value: Value, update: Operation) -> bool:

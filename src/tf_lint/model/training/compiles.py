@@ -56,8 +56,10 @@ class Objective:
 
     @property
     def function(self) -> Function | None:
-        """The project's function or method that Keras gives the labels and the output to, for a loss."""
+        """The project's function or method that Keras gives the labels and the output to."""
         loss = self.value
+        if isinstance(loss, Instance) and loss.is_a(METRIC):
+            return loss.cls.method("update_state")
         if isinstance(loss, Instance):
             return loss.cls.method("__call__") or (loss.cls.method("call") if loss.is_a(LOSS) else None)
         return loss if isinstance(loss, Function) and not loss.owner else None

@@ -105,6 +105,14 @@ def _sequence(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
     )
 
 
+@_models("builtins.sorted")
+def _sorted(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
+    items = iteration.exact_elements(actuals.positional[0]) if actuals.positional and not actuals.keywords else None
+    words = [word for each in items or () if isinstance(word := constant(each), str)]
+    is_known = items and len(words) == len(items)
+    return containers.collection(machine, "list", list(map(Const, sorted(words))), True) if is_known else None
+
+
 @_models("collections.deque", "random.sample")
 def _some_items(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
     held = (

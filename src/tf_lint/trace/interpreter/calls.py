@@ -21,6 +21,7 @@ from tf_lint.trace.values import (
     Carried,
     Const,
     Container,
+    Element,
     Instance,
     Mapping,
     Member,
@@ -28,6 +29,7 @@ from tf_lint.trace.values import (
     Result,
     Sequence,
     Symbol,
+    Term,
     Unknown,
     Value,
 )
@@ -51,6 +53,7 @@ def _evaluate_arguments(machine: Machine, call: Call) -> Actuals:
         if keyword is not None:
             actuals.keywords[keyword] = value
         elif actuals.has_hidden_positionals:
+            call.spelt = call.spelt and replace(call.spelt, items=(*call.spelt.items, snapshot(value)))
             return
         else:
             actuals.positional.append(value)
@@ -66,6 +69,9 @@ def _evaluate_arguments(machine: Machine, call: Call) -> Actuals:
             for item in held.items:
                 add(item, None)
         elif argument.star == "*":
+            is_spelt = isinstance(held, Term) and not actuals.has_hidden_positionals
+            items = (*(each.value for each in call.arguments if not each.keyword), Element(held, None))
+            call.spelt = Sequence("tuple", items, is_exact=False, is_spelt=True) if is_spelt else None
             actuals.has_hidden_positionals, actuals.starred = True, held
         else:
             for key, item in held.entries.items() if isinstance(held, Mapping) else ():
@@ -136,7 +142,7 @@ def _dispatch(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
         call.why_opaque = None if callee.root in machine.externals.quiet_roots else Reason.OPAQUE_CALL
         machine.library_calls += callee.root in machine.externals.data_roots
         known = builtin_calls.call_builtin(machine, callee.name, call, actuals) or settings_from(machine, call, actuals)
-        return known or _call_back(machine, call, actuals)
+        return known or _unpacked_map(machine, call, actuals) or _call_back(machine, call, actuals)
     if isinstance(callee, Function):
         if not call.arguments:
             actuals = replace(actuals, keywords=supplied_to(machine, callee))
@@ -161,6 +167,17 @@ def _dispatch(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
         return objects.call_instance(machine, callee, call, actuals)
     call.why_opaque = None if callee.type else Reason.OPAQUE_CALL
     return None
+
+
+def _unpacked_map(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
+    """Returns the parts in `x, y = map(np.array, parts)`."""
+    if call.name != "builtins.map" or len(actuals.positional) != 2 or not isinstance(actuals.positional[0], Symbol):
+        return None
+    function, parts = actuals.positional[0], iteration.exact_elements(actuals.positional[1])
+    outer = machine.place.frame.tree.parent(call.node)
+    if not (parts and isinstance(outer, nodes.Assign) and isinstance(outer.targets[0], nodes.Collection)):
+        return None
+    return Sequence("tuple", tuple(_call_implicitly(machine, function, Actuals([each]), call) for each in parts))
 
 
 def _call_library_method(machine: Machine, call: Call, member: Member, actuals: Actuals) -> Value | None:
@@ -229,7 +246,7 @@ def _call_wrapped(machine: Machine, call: Call, wrapper: Call, actuals: Actuals)
         actuals.has_hidden_positionals or wrapper.has_hidden_positionals,
         actuals.has_hidden_keywords or wrapper.has_hidden_keywords,
     )
-    return perform(machine, replace(call, callee=wrapped.value, arguments=kept + call.arguments), merged)
+    return perform(machine, replace(call, callee=wrapped.value, arguments=kept + call.arguments, spelt=None), merged)
 
 
 def _call_back(machine: Machine, call: Call, actuals: Actuals) -> Value | None:

@@ -5,7 +5,7 @@ from typing import Literal
 from tf_lint.core.undecided import Reason
 from tf_lint.syntax import nodes
 from tf_lint.trace.definitions import Method
-from tf_lint.trace.events import Call, Event, Lookup, Operation, Store
+from tf_lint.trace.events import Call, Indexing, Lookup, Operation, Store
 from tf_lint.trace.interpreter.attributes import run_implied
 from tf_lint.trace.interpreter.folding import MAX_ITEMS
 from tf_lint.trace.interpreter.functions import Actuals
@@ -26,6 +26,7 @@ from tf_lint.trace.values import (
     Primitive,
     Result,
     Sequence,
+    Term,
     Unknown,
     Value,
 )
@@ -83,9 +84,19 @@ def add(machine: Machine, container: Container, key: Value | None, value: Value)
         machine.state.write(container.cells, CONTENT, _list_method(held, "append", [value])[1])
 
 
+def entries_of(value: Value) -> Mapping | None:
+    """Returns the known items of a library's object that is indexed as a dict is."""
+    held = value.attributes.get(CONTENT) if isinstance(value, Term) and value.attributes else None
+    return held if isinstance(held, Mapping) else None
+
+
 def release(machine: Machine, value: Value) -> None:
     """Says that unseen code may have changed a container, and the dicts inside a dict."""
-    if isinstance(value, Container):
+    if isinstance(value, Term) and value.attributes and (known := entries_of(value)):
+        machine.state.write(value.attributes, CONTENT, Unknown())
+        for each in known.entries.values():
+            release(machine, each)
+    elif isinstance(value, Container):
         held = content(value)
         if isinstance(held, Sequence) and (held.is_exact or held.passes):
             machine.state.write(value.cells, CONTENT, Sequence(held.kind, (*held.items, Unknown()), False))
@@ -117,17 +128,20 @@ def _untyped_parts(value: Value) -> list[Value]:
 @evaluates(nodes.Collection)
 def _collection(machine: Machine, node: nodes.Collection) -> Value:
     items: list[Value] = []
-    is_exact = True
+    is_exact, is_spelt = True, node.kind == "tuple" and len(node.items) <= MAX_ITEMS
     for item in node.items:
         if isinstance(item, nodes.Starred):
-            more, are_exact = spread(machine.evaluate(item.value))
+            more, are_exact = spread(starred := machine.evaluate(item.value))
             items += more
             is_exact &= are_exact
+            is_spelt &= are_exact or not isinstance(content(starred), Sequence)
         elif _is_ellipsis(item) and isinstance(machine.place.frame.tree.parent(node), nodes.Subscript):
             # Elsewhere, `...` is a placeholder for something unknown.
             items.append(machine.symbol("builtins.Ellipsis"))
         else:
             items.append(machine.evaluate(item))
+    if is_spelt and not is_exact and len(items) <= MAX_ITEMS:
+        return Sequence("tuple", tuple(items), is_exact=False, is_spelt=True)
     return collection(machine, node.kind, items, is_exact)
 
 
@@ -160,8 +174,8 @@ def _subscript(machine: Machine, node: nodes.Subscript) -> Value:
     found = item(machine, base, index)
     if type(found) is Item and type(index) is Const and found.index is index:
         machine.emit(Lookup(node, machine.place, next(machine.clock), found.base, index.value))
-    if type(found) is Item and found.base is base:
-        found.written = Event(node, machine.place, next(machine.clock))
+    if type(found) is Item and found.base is base and not found.attributes:
+        found.written = machine.emit(Indexing(node, machine.place, next(machine.clock), found))
     return found
 
 
@@ -179,8 +193,10 @@ def item(machine: Machine, base: Value, index: Value) -> Value:
         return held.entries[index.value]
     if isinstance(held, Mapping) and held.is_exact and held.entries and not isinstance(index, Const):
         return join(held.entries.values())
+    if isinstance(index, Const) and (known := entries_of(held)) and index.value in known.entries:
+        return known.entries[index.value]
     part = Item(snapshot(held), snapshot(index))
-    part.type = machine.externals.item_type(held)
+    part.type = machine.externals.item_type(held, index)
     return part
 
 
@@ -200,7 +216,7 @@ def _sequence_item(machine: Machine, sequence: Sequence, index: Value) -> Value 
 
 
 def store_item(machine: Machine, base: Value, index: Value, value: Value, node: nodes.Node) -> None:
-    machine.emit(Store(node, machine.place, next(machine.clock), base, None, snapshot(value)))
+    machine.emit(Store(node, machine.place, next(machine.clock), base, None, snapshot(value), snapshot(index)))
     held = content(base)
     if isinstance(base, Instance) and (setter := base.cls.method("__setitem__")) and isinstance(node, nodes.Expression):
         run_implied(machine, Method(setter, base), node, index, value)
@@ -276,6 +292,8 @@ def _dict_method(machine: Machine, held: Mapping, call: Call, actuals: Actuals) 
     default = arguments[1] if len(arguments) > 1 else NONE
     found = held.entries.get(key.value)
     result = (found or default) if held.is_exact else join([found or Result(call), default])
+    if method == "pop" and found is None and len(arguments) == 1:
+        machine.emit(Lookup(call.node, machine.place, next(machine.clock), held, key.value))
     if method == "pop":
         return result, without_entry(held, key)
     return result, with_entry(held, key, result) if method == "setdefault" else held

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tf_lint.syntax import nodes
-from tf_lint.syntax.questions import last_name, string_of
+from tf_lint.syntax.questions import PATCHERS, last_name, string_of
 from tf_lint.syntax.scopes import bound_by
 from tf_lint.trace.definitions import Class, Function
 from tf_lint.trace.interpreter import attributes, names, objects
@@ -17,13 +17,11 @@ from tf_lint.trace.joins import can_vary
 from tf_lint.trace.places import Branch, Frame, Place, Run, RunKind
 from tf_lint.trace.values import NONE, Const, Instance, Mapping, Parameter, Symbol, Unknown, Value
 
-_PATCHERS = ("object", "patch", "setattr")
-
 
 def _patched_name(call: nodes.Call) -> str | None:
     """Returns the last part of the name that `patch`, `patch.object` or `monkeypatch.setattr` replaces."""
     word = last_name(call.function)
-    if word not in _PATCHERS or (word != "patch" and isinstance(call.function, nodes.Name)):
+    if word not in PATCHERS or (word != "patch" and isinstance(call.function, nodes.Name)):
         return None
     path = next(filter(None, (string_of(each.value) for each in call.arguments[:2])), "")
     return path.rpartition(".")[2]
@@ -40,7 +38,7 @@ class Explorer:
         self._framework = machine.externals.framework
         tree = machine.tree
         self._called = {last_name(call.function) for call in tree.all(nodes.Call)}
-        if not self._called.isdisjoint(_PATCHERS):
+        if not self._called.isdisjoint(PATCHERS):
             machine.replaced.update(filter(None, map(_patched_name, tree.all(nodes.Call))))
         assignments = (*tree.all(nodes.Assign), *tree.all(nodes.AugmentedAssign))
         stores = (each for node in assignments for each in bound_by(node) if each.owner)

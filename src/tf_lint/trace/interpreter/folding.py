@@ -108,8 +108,10 @@ def truth(value: Value) -> bool | None:
 
 
 def length(value: Value) -> int | None:
-    """Returns a collection's size. That of an empty list or dict is unknown, since unseen code often fills it."""
+    """Returns a collection's size. That of an empty list, dict or text is unknown, since unseen code often fills it."""
     held = content(value)
+    if isinstance(held, Const) and isinstance(held.value, str):
+        return len(held.value) or None
     if not isinstance(held, (Sequence, Mapping)) or not held.is_exact:
         return None
     size = len(held.items if isinstance(held, Sequence) else held.entries)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from tf_lint.core.undecided import Reason
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
-from tf_lint.syntax.tree import walk
+from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.binding import Binding, bind
 from tf_lint.trace.definitions import Class, Definition, Function, Scope, decorator_name
 from tf_lint.trace.events import Call, ClassDefined, FunctionDefined
@@ -54,9 +54,18 @@ def _define_function(machine: Machine, node: nodes.FunctionDef | nodes.Lambda) -
     scope = _enclosing(machine.active.scope)
     function = Function(machine.place.frame.tree, machine.place, decorators, node, scope, defaults)
     if machine.active.is_local:
+        for annotation in _library_annotations(node, function.tree):
+            machine.evaluate(annotation)
         machine.definitions.append(function)
         machine.emit(FunctionDefined(node, machine.place, next(machine.clock), function))
     return function
+
+
+def _library_annotations(node: nodes.FunctionDef | nodes.Lambda, tree: Tree) -> list[nodes.Attribute]:
+    """Returns the dotted names among its annotations, if Python looks them up when it defines the function."""
+    written = (*(each.annotation for each in node.parameters), getattr(node, "returns", None))
+    dotted = [each for each in written if type(each) is nodes.Attribute]
+    return [] if not dotted or "annotations" in tree.module.bound else dotted
 
 
 def _computed_defaults(node: nodes.FunctionDef | nodes.Lambda) -> list[tuple[str, nodes.Expression]]:

@@ -37,6 +37,8 @@ def exact_elements(iterable: Value) -> list[Value] | None:
         return list(held.items) if held.is_exact else None
     if isinstance(held, Mapping):
         return [Const(key) for key in held.entries] if held.is_exact else None
+    if isinstance(held, Const) and isinstance(held.value, str):
+        return list(map(Const, held.value)) if 0 < len(held.value) <= MAX_UNROLLED else None
     if (numbers := _as_range(held)) is not None:
         return None if numbers[MAX_UNROLLED:] else [Const(number) for number in numbers]
     call = held.origin

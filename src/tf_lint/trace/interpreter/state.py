@@ -63,7 +63,7 @@ def _snapshot(value: Value, depth: int, visits: Iterator[int]) -> Value:
     if copies == parts:
         return value
     if isinstance(value, Sequence):
-        return Sequence(value.kind, copies, value.is_exact, value.fields, value.passes)
+        return Sequence(value.kind, copies, value.is_exact, value.fields, value.passes, value.is_spelt)
     if isinstance(value, Mapping):
         return Mapping(dict(zip(value.entries, copies, strict=True)), value.is_exact, value.merged)
     return OneOf(copies)

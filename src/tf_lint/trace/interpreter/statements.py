@@ -1,6 +1,7 @@
 """Assignments, `with` and the other plain statements."""
 
 import re
+from dataclasses import replace
 
 from tf_lint.syntax import nodes
 from tf_lint.trace.definitions import Method
@@ -59,6 +60,10 @@ def _fitting(choice: OneOf, count: int) -> Value:
 def _assign(machine: Machine, node: nodes.Assign) -> None:
     if node.value:
         value = machine.evaluate(node.value)
+        # Nothing else can have changed a list that is unpacked where it is written.
+        is_new = isinstance(node.value, (nodes.Collection, nodes.Comprehension)) and type(value) is Container
+        if is_new and all(isinstance(each, nodes.Collection) for each in node.targets):
+            value = replace(held, kind="tuple") if isinstance(held := content(value), Sequence) else value
         for target in node.targets:
             assign(machine, target, value)
 

@@ -1,4 +1,4 @@
-"""Settings that a program loads from a YAML, JSON or TOML file of its project, Hydra's too."""
+"""Settings that a program loads from a YAML, JSON, TOML or INI file of its project, Hydra's too."""
 
 import re
 from collections.abc import Iterator

@@ -4,8 +4,8 @@ from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Call
 from tf_lint.trace.interpreter.functions import Actuals, invoke
 from tf_lint.trace.interpreter.machine import Machine
-from tf_lint.trace.interpreter.settings import files, holders, options
-from tf_lint.trace.values import Unknown, Value
+from tf_lint.trace.interpreter.settings import files, holders, ini, options
+from tf_lint.trace.values import Term, Unknown, Value
 
 # These only record the settings that they are given.
 _LOGGERS = frozenset(
@@ -21,6 +21,8 @@ def settings_from(machine: Machine, call: Call, actuals: Actuals) -> Value | Non
         call.why_opaque = None
     if language := files.language_of(call):
         return files.loaded_settings(machine, call, language)
+    if isinstance(call.receiver, Term) and ini.is_ini(call.receiver):
+        return ini.call_on_ini(machine, call, call.receiver)
     if name == "hydra.compose":
         return files.composed_settings(machine, call)
     if name.startswith("omegaconf.OmegaConf.") and name not in holders.WRAPPERS:
