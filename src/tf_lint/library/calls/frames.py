@@ -76,7 +76,7 @@ def selected(x: Tensor, key: object) -> Tensor:
     if x.shape.rank == 1:
         return ANY
     if x.columns and isinstance(key, Tensor) and key.shape.rank == 1 and key.dtype and "int" in key.dtype.name:
-        raise refusal(".iloc[...]", "[...]")
+        raise MismatchError("op-positions", x.shape)
     need_columns(x, key if isinstance(key, tuple) else (key,))
     own = {name: name for name in x.columns or ()}
     if names := names_in(key):

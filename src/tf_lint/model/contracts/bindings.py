@@ -29,7 +29,7 @@ from tf_lint.trace.definitions import Class, Function, function_of
 from tf_lint.trace.events import Argument, Call, FunctionDefined
 from tf_lint.trace.interpreter.records import fields_of
 from tf_lint.trace.paths import open_branches, tested_around
-from tf_lint.trace.values import Instance
+from tf_lint.trace.values import Container, Instance
 
 # Keras fills these in, or leaves them out, as a layer's `call` needs.
 _CONTEXT = frozenset({"training", "mask"})
@@ -62,9 +62,10 @@ _INSISTED = {
     "tensorflow.nn.sigmoid_cross_entropy_with_logits": ("labels", "logits"),
 }
 _ONE, _SOME = Signature(("value",), required=("value",)), Signature(("value",), required=("value",), has_varargs=True)
+_GROWING = ("append", "extend")
 # Python declares no signature for most of these.
 _BUILTIN_METHODS = {
-    **dict.fromkeys(("append", "extend"), (Sort.LIST, _ONE)),
+    **dict.fromkeys(_GROWING, (Sort.LIST, _ONE)),
     **dict.fromkeys(("count", "index"), (Sort.LIST | Sort.STR | Sort.TUPLE, _SOME)),
     **dict.fromkeys(("endswith", "find", "startswith"), (Sort.STR, _SOME)),
     "get": (Sort.DICT, _SOME),
@@ -105,7 +106,8 @@ def _on_builtins(program: Program) -> Iterator[Breach]:
         sorts, signature = _BUILTIN_METHODS[call.method or ""]
         is_plain = call.name is None and call.is_whole and call.is_local and not (call.has_rivals or call.is_own)
         if is_plain and call.receiver and (breach := _miscounted(call, call.method or "", call.bound_to(signature))):
-            yield from [breach] if thing_of(call.receiver, program).sorts & sorts else []
+            held = Sort.LIST if call.method in _GROWING and isinstance(call.receiver, Container) else Sort.UNKNOWN
+            yield from [breach] if (held or thing_of(call.receiver, program).sorts) & sorts else []
 
 
 def _is_class_tested(call: Call) -> bool:

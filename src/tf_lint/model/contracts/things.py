@@ -84,7 +84,7 @@ _TOOLS = (
 _CALLABLE = (LAYER, LOSS, METRIC, "tensorflow.Module")
 # No library's object holds data under one of these names.
 _ONLY_ON_ARRAYS = ("arg", "astype", "copy", "flatten", "item", "ravel", "reshape", "squeeze", "to")
-_ONLY_METHODS = (
+ONLY_METHODS = (
     "SerializeToString",
     "get_weights",
     "read_text",
@@ -255,7 +255,7 @@ def _method(value: Member, program: Program) -> str | None:
         return name if is_sure and name in contracts.members("#array-methods") else None
     cls = owner.cls or numpy_class(base)
     is_method = cls and contracts.declared_signatures(f"{cls}.{name}", table.VERSIONS)
-    return name if is_method or name in _ONLY_METHODS else None
+    return name if is_method or name in ONLY_METHODS else None
 
 
 def _data(value: Value, program: Program) -> Thing:

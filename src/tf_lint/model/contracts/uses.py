@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tf_lint.library.program import Program
 from tf_lint.library.sorts import Sort
-from tf_lint.model.contracts.things import FRAME, SERIES, thing_of
+from tf_lint.model.contracts.things import FRAME, ONLY_METHODS, SERIES, thing_of
 from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event, Operation, Store
@@ -25,6 +25,7 @@ _NO_INDEX = (NO_NUMBER | Sort.FLOAT) & ~Sort.NONE
 _NO_ARRAY_INDEX = _NO_INDEX & ~(_SEQUENCES | Sort.SEVERAL)
 _UNCHANGEABLE = Sort.TENSOR | Sort.TUPLE | Sort.STR | Sort.NUMBER | Sort.FUNCTION | Sort.LAYER | Sort.TOOL
 _NO_METHODS = ("ndim", "shape", "size")
+_OF_PROXIES = ("assert_", "bind", "call_", "called", "delay", "options", "remote", "return_value", "side_effect")
 _OPERATORS = frozenset({"+", "-", "*", "/", "//", "%", "**", "@", "<", "<=", ">", ">="})
 _NUMBER_FORMAT = re.compile(r":[^:{}]*[deEfg%]\}$")
 _PERCENT_FIELD = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?([a-zA-Z%(*])")
@@ -74,7 +75,7 @@ def _written(program: Program) -> Iterator[tuple[nodes.Expression, Sort, str]]:
     yield from ((each, NO_ITEMS, "no-items") for each in (*unpacked, *drawn) if each)
     # The target of an assignment has no readings.
     read = (each for each in tree.all(nodes.Attribute) if each.name[0] != "_" and program.readings(each))
-    yield from ((each.value, UNCALLED, "") for each in read)
+    yield from ((each.value, UNCALLED, "") for each in read if not _is_on_proxy(each))
     yield from ((each.manager, UNCALLED | Sort.CLASS, "") for each in tree.all(nodes.WithItem))
     formatted = (each for each in tree.all(nodes.Placeholder) if not each.is_plain)
     yield from ((each.value, NO_NUMBER, "stray") for each in formatted if _NUMBER_FORMAT.search(tree.text(each)))
@@ -82,6 +83,12 @@ def _written(program: Program) -> Iterator[tuple[nodes.Expression, Sort, str]]:
         # Against `None` or in an old graph, `==` gives one truth.
         is_equality = isinstance(test, nodes.Comparison) and {"==", "!="} & {*test.operators}
         yield from () if is_equality else [(test, Sort.SEVERAL, "")]
+
+
+def _is_on_proxy(read: nodes.Attribute) -> bool:
+    """Whether a method that is known only by its name is used as that of a Ray actor, a task or a mock."""
+    is_guessed = isinstance(read.value, nodes.Attribute) and read.value.name in ONLY_METHODS
+    return is_guessed and read.name.startswith(_OF_PROXIES)
 
 
 def _indices(node: nodes.Subscript, program: Program) -> Iterator[Use]:

@@ -63,7 +63,7 @@ def item_of(item: Item, inference: Evaluator) -> Data:
         if isinstance(item.index, Sequence) and item.index.kind == "list" and isinstance(index, tuple):
             need_columns(base, index)
         if base.shape.rank == 2 and len(parts) > 1 and any(isinstance(each, slice | Window) for each in parts):
-            raise refusal(".iloc[rows, columns]", "[rows, columns]")
+            raise MismatchError("op-positions", base.shape)
         return selected(base, parts[0]) if len(parts) == 1 else ANY
     # The comment on an input may be about each tensor of a list, and code that tests for a list indexes it.
     may_be_list = isinstance(item.base, Parameter) and base.kind is None
