@@ -22,6 +22,7 @@ LAYOUTS = {
     "module before nearer namespace": ("a/t.py", "data", "a/data/x.py data.py", "data.py"),
     "namespace": ("t.py", "data", "data/x.py", "data"),
     "never itself": ("a/wandb.py", "wandb", "a/wandb.py", None),
+    "its folder, or a namesake in it": ("losses/builder.py", "losses", "losses/losses.py", None),
     "its own package": ("p/__init__.py", "p", "p/__init__.py", "p/__init__.py"),
     "a folder named after a library": ("t.py", "tensorflow", "tensorflow/x.py", None),
     "a package's module named after one": ("p/m.py", "logging", "p/__init__.py p/logging.py", None),

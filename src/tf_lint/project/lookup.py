@@ -24,7 +24,8 @@ class Lookup:
             module = self._module_in(root, name)
             # A package's `__init__.py` does import its own package; `wandb.py` means another `wandb`.
             if module and (module != importer or module.name == _INIT):
-                return module
+                # From `losses/builder.py`, `losses` is the folder or `losses/losses.py`, by how the program starts.
+                return None if module.parent == importer.parent and root.name == name and root != self._root else module
         if is_library:
             return None
         return next((root / name for root in likely if self._snapshot.has_folder(root, name)), None)

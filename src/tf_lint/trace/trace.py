@@ -64,6 +64,13 @@ class Trace:
         """Returns those of `events` that call a method with one of these names, on any object."""
         return _in_order([self._by_method.get(method, ()) for method in methods])
 
+    def has_method_call(self, *methods: str) -> bool:
+        """Whether such a method is called on anything, be it only while a module that the file uses is imported."""
+        return bool(self.method_calls(*methods) or self.method_calls_on_import(*methods))
+
+    def method_calls_on_import(self, *methods: str) -> list[Call]:
+        return [call for call in self.import_events(Call) if call.method in methods]
+
     @cached_property
     def main_calls(self) -> list[Call]:
         """What running the file as a script calls, in order and at any depth."""

@@ -75,7 +75,7 @@ def _is_in_scope(call: Call) -> bool:
 
 def _is_outside(call: Call, inside: Call, ctx: Context) -> bool:
     """Whether no scope can be around it. An unknown caller or manager may open one, and one can be entered for good."""
-    if ctx.program.method_calls("__enter__", "enter_context") or ctx.program.calls_of(_SET_STRATEGY):
+    if ctx.program.has_method_call("__enter__", "enter_context") or ctx.program.calls_of(_SET_STRATEGY):
         return False
     managers = (place.manager.origin for place in call.place.around(Managed))
     has_known_caller = call.run is inside.run or call.run.kind in (RunKind.MAIN, RunKind.IMPORT)

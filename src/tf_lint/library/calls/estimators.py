@@ -87,7 +87,7 @@ def transform(call: Arguments) -> Tensor:
     maker, x = Arguments(made, call.evaluator), call.array(1, "X", "y")
     seen = x if call.kind == "fit_transform" else fitted_on(made, call.evaluator)
     rows = x.shape.at(0) or Count(call.call)
-    if call.program.method_calls("set_output") or call.program.calls_of("sklearn.set_config"):
+    if call.program.has_method_call("set_output") or call.program.calls_of("sklearn.set_config"):
         return ANY
     if made.name in SCALERS:
         return replace(_scaled(call, x, seen, rows), content=prepared)

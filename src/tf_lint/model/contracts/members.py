@@ -36,6 +36,7 @@ from tf_lint.trace.symbols import LibraryType
 from tf_lint.trace.values import Const, Instance, Mapping, OneOf, Sequence, Symbol, Value, constant
 
 # No object of these makes methods up as it goes.
+_ADDING_OPTIONS = ("add_argument", "add_subparsers", "set_defaults")
 _FIXED_METHODS = (
     LAYER,
     DATASET,
@@ -193,7 +194,10 @@ def _of_builtin(value: Sequence | Mapping | Const, program: Program) -> Members 
 def _of_arguments(parsing: Call, program: Program) -> Members | None:
     if (names := options_of(parsing, program)) is None:
         return None
-    is_whole = not _reflects(program.tree) and all(call.body for call in program.calls_with(parsing.result))
+    # Any module that imports a parser may add to it.
+    made = parsing.receiver.origin if parsing.receiver else None
+    is_own = made is not None and made.run.kind is not RunKind.IMPORT
+    is_whole = is_own and not _reflects(program.tree) and all(call.body for call in program.calls_with(parsing.result))
     return Members("Namespace", names, is_whole, is_whole, depends_on_version=False)
 
 
@@ -209,7 +213,7 @@ def options_of(parsing: Call, program: Program) -> set[str] | None:
 @remembered
 def _flag_names(program: Program) -> set[str] | None:
     """Returns the names that any parser of the program sets, or None if one of them is computed."""
-    calls = program.method_calls("add_argument", "add_subparsers", "set_defaults")
+    calls = [*program.method_calls(*_ADDING_OPTIONS), *program.method_calls_on_import(*_ADDING_OPTIONS)]
     flags = [constant(each.value) for call in calls for each in call.arguments if each.keyword in (None, "dest")]
     if None in flags or not all(call.is_whole for call in calls):
         return None

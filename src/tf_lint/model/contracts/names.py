@@ -38,6 +38,7 @@ _INTERACTIVE = frozenset({"In", "Out", "dbutils", "display", "displayHTML", "get
 _BINDING_MAGIC = re.compile(
     r"^\s*%?%?(?:run|load|loadpy|pylab|store|edit|paste|aimport|cython)\s|^\s*%%?(?:pylab|cython)", re.MULTILINE
 )
+_SHORT = 3
 _HOMES = ("keras.layers", "keras.callbacks", "keras.optimizers", "keras.models", "keras.losses")
 # A variable that has no value reads as unknown, which a loop or a branch may wrap.
 _DOUBTFUL = (Unknown, Carried, OneOf)
@@ -78,7 +79,9 @@ class UndefinedName(Breach):
 def _unbound(node: nodes.Name, program: Program) -> Iterator[Breach]:
     scopes = program.tree.scopes
     visible = {each.name for each in scopes.names if not each.owner and scopes.lookup(each.name, node)}
-    candidates = visible | _BUILTINS | (unspelt_names(program.tree, program) or set())
+    # Nearly any short word becomes some builtin if a letter is replaced.
+    near_builtins = {each for each in _BUILTINS if len(node.id) > _SHORT or {*node.id} <= {*each}}
+    candidates = visible | near_builtins | (unspelt_names(program.tree, program) or set())
     home = next((module for module in _HOMES if node.id[0].isupper() and node.id in table.members(module)), None)
     for event in program.visits(node):
         if home and program.is_tensorflow_code(event):

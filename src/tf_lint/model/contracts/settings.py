@@ -22,7 +22,8 @@ def absl_flags(program: Program) -> Collection[str]:
     """Returns the flags that a script defines, or nothing if other code may define more."""
     if not program.calls_of("absl.app.run") or not program.imports.libraries(program.tree) <= _WITHOUT_FLAGS:
         return ()
-    definitions = (call for call in program.events(Call) if "flags.DEFINE" in (call.name or ""))
+    calls = (*program.events(Call), *program.import_events(Call))
+    definitions = (call for call in calls if "flags.DEFINE" in (call.name or ""))
     names = [constant(call.value("name", 0)) for call in definitions]
     return list(map(str, names)) if all(isinstance(name, str) for name in names) else ()
 
@@ -38,7 +39,7 @@ def setting_names(holder: Value, program: Program) -> Collection[str]:
     """Returns the attributes of a namespace, or the keys of a dict of settings, unless unseen code may add to them."""
     if isinstance(holder, Mapping):
         # A parser that is shared has options out of sight, which the questions about parsers know of.
-        is_open = holder.merged or program.method_calls("parse_args", "parse_known_args")
+        is_open = holder.merged or program.has_method_call("parse_args", "parse_known_args")
         return () if is_open else [key for key in holder.entries if isinstance(key, str)]
     made = holder.origin
     if not (made and made.name in _NAMESPACES and made.is_whole) or made.positional:

@@ -81,7 +81,7 @@ class LiteDtype(Misfit):
 class LiteShape(Misfit):
     @classmethod
     def search(cls, program: Program) -> Iterator[LiteShape]:
-        for each in () if program.method_calls("resize_tensor_input") else program.all(LiteInput):
+        for each in () if program.has_method_call("resize_tensor_input") else program.all(LiteInput):
             given, declared = each.x.shape, each.declared
             # The converter fixes every open size at one.
             needed = Shape(tuple(1 if size in (BATCH, DYNAMIC) else size for size in declared.sizes))

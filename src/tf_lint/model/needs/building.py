@@ -99,7 +99,7 @@ def _missing(access: Access, network: Network) -> str | None:
     if access.name == "optimizer":
         return "no-optimizer" if state.is_compiled is Truth.NO else None
     if access.name in ENDS:
-        message = "unwired-subclass" if isinstance(model, Instance) and not model.is_a(SEQUENTIAL) else "unwired"
+        message = "unwired" if model.is_a(SEQUENTIAL) else "unwired-subclass" if isinstance(model, Instance) else None
         return message if state.is_wired is Truth.NO else None
     return "unbuilt" if model.is_a(SEQUENTIAL) and _is_unbuilt(network) else None
 

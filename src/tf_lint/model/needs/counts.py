@@ -162,7 +162,7 @@ def _epochs(fit: Call | None, logged: Item, lookup: Lookup, program: Program) ->
     epochs = constant(fit.value("epochs")) if fit and fit.is_method(MODEL, "fit") and not fit.is_own else None
     is_changed = (
         stores_into(logged.base, program)
-        or program.method_calls("extend")
+        or program.has_method_call("extend")
         or id(logged.base) in otherwise_written(program)
     )
     is_sure = not (is_changed or any(open_branches(lookup.place)))

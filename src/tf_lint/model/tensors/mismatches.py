@@ -26,7 +26,7 @@ from tf_lint.model.tensors.operations import failed_operations
 from tf_lint.model.tensors.plain import measured
 from tf_lint.model.tensors.steps import Step
 from tf_lint.model.tensors.survey import Route, routes, sequentials
-from tf_lint.trace.events import Call, Event, Operation
+from tf_lint.trace.events import Call, Event, Indexing, Operation, Store
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import RunKind
@@ -141,7 +141,9 @@ def _other_roots(route: Route, program: Program) -> Iterator[Event]:
     inference = inference_of(program)
     values = (value for step in route if isinstance(step.event, Operation) for value in step.event.operands)
     results = (step.event.result for step in route if isinstance(step.event, Call))
-    for value in lineage(*values, *results):
+    indexed = (step.event.item for step in route if isinstance(step.event, Indexing))
+    changed = (step.event.base for step in route if isinstance(step.event, Store) and step.event.base)
+    for value in lineage(*values, *results, *indexed, *changed):
         if tensor := measured(value):
             yield from (shape.source.root for shape in shapes_in(inference.data(tensor)) if shape.source)
         elif value.origin and not inference.step(value.origin) and not _is_shapeless(inference.data(value)):

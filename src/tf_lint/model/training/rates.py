@@ -13,7 +13,7 @@ _NAMED_RATES: dict[object, float] = {"adam": 0.001, "rmsprop": 0.001, "sgd": 0.0
 def steady_rate(fit: Fit) -> float | None:
     """Returns the rate that a `fit` starts with, if it is known and the program has no way to raise it."""
     is_scheduled = fit.callbacks.has("keras.callbacks.LearningRateScheduler") is not Truth.NO
-    if not fit.optimizer or is_scheduled or fit.program.method_calls("assign", "load_weights"):
+    if not fit.optimizer or is_scheduled or fit.program.has_method_call("assign", "load_weights"):
         return None
     if mentions(fit.program, "set_value") or any(
         each.name in ("learning_rate", "lr") and not isinstance(each.base, Instance)

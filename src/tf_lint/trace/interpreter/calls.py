@@ -131,6 +131,8 @@ def _hand_over(machine: Machine, call: Call, actuals: Actuals) -> None:
             for name in function.node.globals:
                 if can_vary(function.scope.module.cells.get(name)):
                     names.blur_name(machine, function.scope.module, name)
+            if isinstance(value, Method):
+                containers.release_filled(machine, value.receiver)
 
 
 def _dispatch(machine: Machine, call: Call, actuals: Actuals) -> Value | None:

@@ -12,7 +12,7 @@ from tf_lint.trace.interpreter.functions import Actuals
 from tf_lint.trace.interpreter.machine import Machine, evaluates
 from tf_lint.trace.interpreter.state import CONTENT, content, snapshot
 from tf_lint.trace.joins import blurred, can_vary, join
-from tf_lint.trace.lineage import lineage
+from tf_lint.trace.lineage import lineage, operands
 from tf_lint.trace.values import (
     NONE,
     Computed,
@@ -104,6 +104,14 @@ def release(machine: Machine, value: Value) -> None:
             for each in lineage(value, sources=_inner_dicts):
                 if isinstance(each, Container) and isinstance(inner := content(each), Mapping):
                     machine.state.write(each.cells, CONTENT, with_entry(inner, Unknown(), Unknown()))
+
+
+def release_filled(machine: Machine, base: Value) -> None:
+    """Says that unseen code may have run an object's methods, and so put items into its empty containers."""
+    cells = base.attributes if isinstance(base, Instance) else None
+    for value in (each for each in (cells or {}).values() if isinstance(each, Container)):
+        if next(operands(content(value)), None) is None:
+            release(machine, value)
 
 
 def merge_into(machine: Machine, settings: Value) -> None:

@@ -33,7 +33,7 @@ _FAR = 20
 def check_pretrained(program: Program, ctx: Context) -> Iterator[Violation]:
     servings, fits = program.reachable(Serving), program.reachable(Fit)
     bases = {each.result for each in program.events(Call) if imagenet_input(each)} if servings or fits else set()
-    if not bases or program.method_calls("load_weights", "set_weights"):
+    if not bases or program.has_method_call("load_weights", "set_weights"):
         return
     is_taught = fits or program.method_calls("apply_gradients", "train_on_batch")
     uses = [(each.call, each.network.value, each.data) for each in servings if each.network.value in bases]

@@ -24,7 +24,7 @@ from tf_lint.api import (
 
 
 def check_units(program: Program, ctx: Context) -> Iterator[Violation]:
-    if not program.method_calls("fit_transform", "inverse_transform", "transform"):
+    if not program.has_method_call("fit_transform", "inverse_transform", "transform"):
         return
     for event, sides in _differences(program):
         # Only a model's error is sure to need one unit. A program may well ask what scaling does to its data.
