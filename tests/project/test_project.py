@@ -23,6 +23,12 @@ LAYOUTS = {
     "namespace": ("t.py", "data", "data/x.py", "data"),
     "never itself": ("a/wandb.py", "wandb", "a/wandb.py", None),
     "its folder, or a namesake in it": ("losses/builder.py", "losses", "losses/losses.py", None),
+    "a library that its own package wraps": (
+        "p/paddle/ops.py",
+        "paddle",
+        "p/__init__.py p/paddle/__init__.py",
+        None,
+    ),
     "its own package": ("p/__init__.py", "p", "p/__init__.py", "p/__init__.py"),
     "a folder named after a library": ("t.py", "tensorflow", "tensorflow/x.py", None),
     "a package's module named after one": ("p/m.py", "logging", "p/__init__.py p/logging.py", None),

@@ -381,3 +381,10 @@ def test_a_folded_or_retired_argument_is_not_lost():
     assert rebuilt(names["Retired"](0.3, fused=True, cache=False)).slope == 0.3
     assert rebuilt(names["AppliedTwice"](1, 3)).size != 3
     assert rebuilt(names["AlsoUsed"](rate=2)).step != 0.5
+
+
+def test_a_keras_2_model_without_its_constructor_holds_numbers_but_no_layer():
+    classes = run(fixture("missing-super-init/keras2_builder.py"))
+    assert classes["Generator"](2).build_model().layers
+    with pytest.raises(RuntimeError, match="super"):
+        classes["Critic"](2)

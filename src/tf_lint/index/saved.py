@@ -89,6 +89,9 @@ class SavedFiles:
     def is_used(self, name: str) -> bool:
         return any(name in usage.names or name in usage.attributes for usage in self._usages(name))
 
+    def is_shared(self, attribute: str) -> bool:
+        return sum(attribute in usage.attributes for usage in self._usages(attribute)) > 1
+
     def is_tested(self, name: str, module: Path) -> bool:
         return self._has_importer(module, name, lambda usage: name in usage.names | usage.attributes, is_test=True)
 

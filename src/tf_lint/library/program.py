@@ -89,6 +89,9 @@ class Index(Protocol):
     def is_used(self, name: str) -> bool:
         """Returns whether any file of the project has a variable or an attribute of that name."""
 
+    def is_shared(self, attribute: str) -> bool:
+        """Returns whether several files of the project have an attribute of that name."""
+
     def is_tested(self, name: str, module: Path) -> bool:
         """Returns whether a test that may import the module has a variable or an attribute of that name."""
 

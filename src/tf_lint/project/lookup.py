@@ -23,6 +23,10 @@ class Lookup:
         for root in certain if is_library else likely:
             module = self._module_in(root, name)
             # A package's `__init__.py` does import its own package; `wandb.py` means another `wandb`.
+            # Inside `backends/paddle/`, which is `backends.paddle`, `paddle` is the library.
+            is_inner = module and module.parent in importer.parents and self._snapshot.has_file(root, _INIT)
+            if module and module.name == _INIT and is_inner and root not in certain and root != self._root:
+                return None
             if module and (module != importer or module.name == _INIT):
                 # From `losses/builder.py`, `losses` is the folder or `losses/losses.py`, by how the program starts.
                 return None if module.parent == importer.parent and root.name == name and root != self._root else module

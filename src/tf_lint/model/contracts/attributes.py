@@ -47,6 +47,7 @@ from tf_lint.trace.values import (
     Symbol,
     Unknown,
     Value,
+    symbol_at,
 )
 
 _OUTDATED = frozenset(name for _, name in removals.ATTRIBUTES).union(tf1.DATASET_ATTRIBUTES)
@@ -231,6 +232,9 @@ def _on_library(event: Event, node: nodes.Attribute, symbol: Symbol, program: Pr
     lack = _lacking(symbol.path) and _lacking(path)
     if not lack or lack[1] != node.name or _lacking(symbol.path.rpartition(".")[0]):
         return None
+    # Where the branches import different editions, the code knows which one it has.
+    if symbol is not symbol_at(symbol.path, symbol.table) and not misspelt(node.name, lack[2]):
+        return None
     versions = VERSIONS if symbol.root in ("numpy", *table.ROOTS) else None
     # In `keras.optimizer.Adam` the rest of the path tells `optimizers` from `Optimizer`.
     owner, rest = symbol.path.rpartition(".")[0], path.removeprefix(symbol.path).split(".")[1:2]
@@ -285,6 +289,15 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
             name in _NEVER_ON_FRAMES if is_called else members.has_all_columns and _is_column(node, event, program)
         )
     if not is_whole and (not _is_slip(name, members.names) or is_common(name)):
+        return None
+    # A mixin reads what a subclass in another file sets.
+    if (
+        not is_whole
+        and isinstance(base, Instance)
+        and not base.call
+        and program.index
+        and program.index.is_shared(name)
+    ):
         return None
     if members.has_columns and not (is_called or is_whole) and not _is_no_word(name, members.names):
         return None

@@ -17,6 +17,7 @@ from tf_lint.model.contracts.owners import (
     is_of_known_class,
     is_public,
     is_rebound,
+    is_unbound,
     numpy_class,
     only_base,
 )
@@ -104,7 +105,7 @@ def _callee(call: Call, program: Program) -> Callee | None:
             return Callee(call, target.name, None, frozenset(table.VERSIONS))
         if target.root not in table.ROOTS:
             return _neighbour(call, target, program)
-        is_bound = not target.owner or method in contracts.members("#static")
+        is_bound = not is_unbound(target)
         if is_public(target.path) and is_bound and table.versions_with(target.path):
             return _of_library(call, target.name, target.flavor, program)
         return None

@@ -14,7 +14,7 @@ from tf_lint.library.registry import OPS
 from tf_lint.library.results import CALLBACK, DATASET, LAYER, MODEL, OPTIMIZER, SEQUENTIAL, TAPE
 from tf_lint.library.sorts import Demand, Sort
 from tf_lint.library.spellings import CURRENT, SUPPORTED
-from tf_lint.model.contracts.owners import is_of_known_class
+from tf_lint.model.contracts.owners import is_of_known_class, is_unbound
 from tf_lint.model.contracts.things import behaviour_behind, thing_of
 from tf_lint.model.contracts.uses import NO_DATA, NO_ITEMS, NO_NUMBER, Use
 from tf_lint.model.dataset.generators import is_python_feed
@@ -78,7 +78,7 @@ _EVEN_FUNCTIONS = (
 
 def arguments_used(call: Call, program: Program) -> Iterator[Use]:
     """Yields a use for each argument of a library's call, and for each item of one, that seems to be refused."""
-    if not call.arguments:
+    if not call.arguments or is_unbound(call.callee):
         return
     for argument, demand in _demands(call, program):
         value, node = argument.value, argument.node

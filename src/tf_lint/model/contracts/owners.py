@@ -68,6 +68,13 @@ def numpy_class(value: Value) -> str | None:
     return ARRAY if is_array or (made.receiver and numpy_class(made.receiver)) else None
 
 
+def is_unbound(callee: Value) -> bool:
+    """Whether it is a method that is taken from its class, as in `Model.save(model, path)`, and so needs an object."""
+    if not (isinstance(callee, Symbol) and callee.owner):
+        return False
+    return callee.name.rpartition(".")[2] not in contracts.members("#static")
+
+
 def only_base(cls: Class) -> Symbol | None:
     """Returns the one library class that it derives from, if nothing else has a say in its methods."""
     bases = [base for base in cls.mro if not isinstance(base, Class)]

@@ -25,6 +25,7 @@ from tf_lint.model.contracts.owners import (
     class_named,
     function_named,
     is_of_known_class,
+    is_unbound,
     numpy_class,
     only_base,
 )
@@ -124,8 +125,8 @@ def behaviour_behind(call: Call, program: Program) -> Behaviour | None:
     if not isinstance(callee, Symbol) or (found := behaviour_of(callee.name)) is None:
         return None
     owner, _, name = callee.name.rpartition(".")
-    is_unbound = owner in _CLASSES.values() or (callee.owner and name not in contracts.members("#static"))
-    return None if is_unbound or (owner == "builtins" and may_replace_builtin(name, call, program)) else found
+    needs_object = owner in _CLASSES.values() or is_unbound(callee)
+    return None if needs_object or (owner == "builtins" and may_replace_builtin(name, call, program)) else found
 
 
 @remembered

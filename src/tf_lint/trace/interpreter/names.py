@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import dotted_name
+from tf_lint.syntax.tree import Tree
 from tf_lint.trace.definitions import Scope
 from tf_lint.trace.events import Store
 from tf_lint.trace.interpreter.declarations import layout_of
@@ -134,8 +136,14 @@ def module_member(machine: Machine, module: Value | None, name: str) -> Value | 
     if scope and (value := _own(scope, name)):
         return value
     if submodule := machine.loader.find_submodule(module.path, name):
-        return ProjectModule(submodule)
+        return None if scope and machine.loader.summary(module.path, _edits_itself) else ProjectModule(submodule)
     return _from_stars(machine, scope.stars, name, set()) if scope else None
+
+
+def _edits_itself(package: Tree) -> bool:
+    """Whether it may put something else under a submodule's name, as by `setattr(sys.modules[__name__], ...)`."""
+    is_taken = any(dotted_name(each.value) == "sys.modules" for each in package.all(nodes.Subscript))
+    return is_taken and any(dotted_name(each.function) == "setattr" for each in package.all(nodes.Call))
 
 
 @cache
