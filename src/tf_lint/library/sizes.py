@@ -20,19 +20,26 @@ _CLOSEST_SHARES = 0.09
 
 
 class Count(str):
-    """`share * N + offset`, where N is the unknown number of samples in `whole`, and is more than a handful."""
+    """`share * N + offset`, where N is the unknown number of samples in `whole`."""
 
     whole: Hashable
     share: float
     offset: int
+    is_many: bool
+    """Whether `whole` is a data set, with more than a handful. What a program puts together may be one sample."""
 
-    def __new__(cls, whole: Hashable, share: float = 1, offset: int = 0) -> Count:
+    def __new__(cls, whole: Hashable, share: float = 1, offset: int = 0, *, is_many: bool = False) -> Count:
         count = super().__new__(cls, f"{'' if share == 1 else f'{share:.2g}'}N{f'{offset:+}' if offset else ''}")
         count.whole, count.share, count.offset = whole, share, offset
+        count.is_many = is_many or share != 1
         return count
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Count) and vars(self) == vars(other)
+        return isinstance(other, Count) and (self.whole, self.share, self.offset) == (
+            other.whole,
+            other.share,
+            other.offset,
+        )
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -44,7 +51,7 @@ class Count(str):
         return self.whole == other.whole and self.offset == other.offset == 0 and 0 < self.share < other.share
 
     def plus(self, number: int) -> Count:
-        return Count(self.whole, self.share, self.offset + number)
+        return Count(self.whole, self.share, self.offset + number, is_many=self.is_many)
 
     def part(self, share: float) -> Count:
         return Count(self, share) if self.offset else Count(self.whole, self.share * share)
@@ -68,6 +75,11 @@ class Batch(AtMost):
         size = str.__new__(cls, BATCH)
         size.limit = limit
         return size
+
+
+def is_many(size: Size) -> bool:
+    """Whether it is surely more than one."""
+    return size.is_many if isinstance(size, Count) else isinstance(size, Batch) or (isinstance(size, int) and size > 1)
 
 
 def differ(first: Size, second: Size) -> bool:

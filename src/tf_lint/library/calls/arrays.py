@@ -9,7 +9,7 @@ from tf_lint.library.sizes import BATCH, Count, as_int, as_size, common, compute
 from tf_lint.library.spellings import CURRENT, Flavor
 from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Meaning, Tensor, TensorKind, mapped, single, tensors
 from tf_lint.trace.lineage import leaves
-from tf_lint.trace.values import Const, Instance, Sequence, Value
+from tf_lint.trace.values import Const, Instance, Mapping, Sequence, Value, constant
 
 _TYPES = "float16 float32 float64 int32 int64 uint8"
 
@@ -77,6 +77,8 @@ def linspace(call: Arguments) -> Tensor:
     *op_names("constant convert_to_tensor", "array convert_to_tensor convert_to_numpy", "constant"),
 )
 def packed(call: Arguments, x: Array) -> Tensor:
+    if _may_be_records(call):
+        return ANY
     _need_even_rows(call)
     x = as_written(call, x)
     if call.value("shape") or call.value("ndmin"):
@@ -84,6 +86,17 @@ def packed(call: Arguments, x: Array) -> Tensor:
     if call.kind in _TYPES.split():
         return _converted(x, call.gives(call.kind))
     return _cast(call, x, 1)
+
+
+def _may_be_records(call: Arguments) -> bool:
+    """With a dtype of several fields, each tuple is one item."""
+    given = call.find(1, "dtype") if call.library == "numpy" and not call.dtype(1) else None
+    made = given.origin if given else None
+    return given is not None and (
+        isinstance(given, Sequence | Mapping)
+        or "," in str(constant(given))
+        or bool(made and made.name == "numpy.dtype")
+    )
 
 
 def _need_even_rows(call: Arguments) -> None:

@@ -34,7 +34,7 @@ def _labels(call: Arguments, shape: Shape, classes: int | None, dtype: str | Non
 def _lengths(call: Arguments, train: int, test: int) -> tuple[Size, Size]:
     if all(map(call.call.lacks, ("maxlen", "test_split", "version"))):
         return train, test
-    return Count((call.call, "train")), Count((call.call, "test"))
+    return Count((call.call, "train"), is_many=True), Count((call.call, "test"), is_many=True)
 
 
 @models("keras.datasets.mnist.load_data", "keras.datasets.fashion_mnist.load_data")
@@ -98,7 +98,7 @@ def table(call: Arguments) -> Data:
 def made_up(call: Arguments) -> Data:
     if any(map(call.value, ("coef", "return_centers", "return_X_y", "n_targets"))) or not call.call.is_whole:
         return ANY
-    rows = as_int(call.option(0, "n_samples", default=100)) or Count(call.call)
+    rows = as_int(call.option(0, "n_samples", default=100)) or Count(call.call, is_many=True)
     width, classes = _MADE_UP.get(call.kind, (2, 2))
     columns = as_int(call.option(1, "n_features", default=width)) if call.kind in _MADE_UP else width
     count = call.plain("centers" if call.kind == "make_blobs" else "n_classes", classes)

@@ -12,10 +12,11 @@ from tf_lint.library.shapes import MismatchError, Shape, shared_length
 from tf_lint.library.sizes import AtMost, Count, Size, as_int, differ, total
 from tf_lint.library.tensor import ANY, Ids, Tensor, TensorKind, single
 from tf_lint.trace.events import Call
-from tf_lint.trace.lineage import is_from, makers
-from tf_lint.trace.values import NONE, Item, Sequence
+from tf_lint.trace.lineage import is_from, leaves, makers
+from tf_lint.trace.values import NONE, Instance, Item, Sequence
 
 _SUPERVISED = ("Classifier", "Lasso", "NB", "Regression", "Regressor", "Ridge", "SVC", "SVR")
+_LENIENT = tuple(f"sklearn.{each}" for each in ("compose", "dummy", "gaussian_process", "isotonic", "multi"))
 _OF_ONE_TARGET = ("LogisticRegression", "NB", "SVC", "SVR")
 _BY_COLUMNS = ("ColumnTransformer", "make_column_transformer")
 _OF_TABLES = (
@@ -28,12 +29,19 @@ _OF_TABLES = (
 def fit_estimator(call: Arguments) -> Tensor:
     """One that learns without labels takes them and looks no further."""
     made = _transformer(call.call)
-    if made and (made.name or "").startswith("sklearn.") and (made.name or "").endswith(_SUPERVISED):
+    if made and _takes_tables(made, *_SUPERVISED):
         _need_table(x := call.array(1, "X"), ANY)
         shared_length([x.shape, y := call.array(2, "y").shape])
         if (made.name or "").endswith(_OF_ONE_TARGET) and y.rank == 2 and differ(y.at(1), 1):
             raise MismatchError("op-rank", y, Shape(("N",)))
     return ANY
+
+
+def _takes_tables(made: Call, *endings: str) -> bool:
+    """Whether it is an estimator of such a name that reads the data itself, unlike one around a pipeline."""
+    name = made.name or ""
+    holds_others = any(each.origin or isinstance(each, Instance) for each in leaves(*made.values))
+    return name.startswith("sklearn.") and name.endswith(endings) and not (name.startswith(_LENIENT) or holds_others)
 
 
 def _transformer(call: Call) -> Call | None:
@@ -51,7 +59,7 @@ def fitted_on(made: Call, evaluator: Evaluator) -> Tensor:
 @models(".fit_predict", ".predict", ".predict_proba")
 def estimate(call: Arguments) -> Tensor:
     made = _transformer(call.call)
-    if not (made and (made.name or "").startswith("sklearn.") and (made.name or "").endswith((*_SUPERVISED, "KMeans"))):
+    if not (made and _takes_tables(made, *_SUPERVISED, "KMeans")):
         return ANY
     x, seen = call.array(1, "X"), fitted_on(made, call.evaluator)
     _need_table(x, ANY if call.kind == "fit_predict" else seen)

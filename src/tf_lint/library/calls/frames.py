@@ -7,7 +7,7 @@ from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.indexing import Window, picked, sliced
 from tf_lint.library.registry import models
 from tf_lint.library.shapes import MismatchError, Shape, is_known_slice, refusal, shared_length
-from tf_lint.library.sizes import Count, Size, as_int, differ
+from tf_lint.library.sizes import Count, Size, as_int, differ, is_many
 from tf_lint.library.tensor import ANY, Content, Dtype, Ids, Tensor, TensorKind, either, single
 from tf_lint.trace.events import Call
 from tf_lint.trace.references import mentions
@@ -16,6 +16,7 @@ from tf_lint.trace.values import Mapping, constant
 NO_COLUMN = "column"
 """The kind of mismatch that unknown-key reports."""
 
+_SHOWN = 5
 _STATISTICS = ("max", "mean", "median", "min", "std", "sum", "var")
 _SAME = "abs bfill clip ffill fillna interpolate replace round shift diff pct_change"
 _FEWER_ROWS = "drop_duplicates dropna head query sample tail"
@@ -229,7 +230,8 @@ def concat(call: Arguments) -> Tensor:
     ):
         return ANY
     names = either(x for x in parts if isinstance(x, Tensor)).columns
-    return frame(Count(call.call), names if call.plain("axis", 0) == 0 else None)
+    rows = Count(call.call, is_many=any(is_many(x.shape.at(0)) for x in map(single, parts)))
+    return frame(rows, names if call.plain("axis", 0) == 0 else None)
 
 
 @models("frame.drop")
@@ -243,7 +245,7 @@ def drop(call: Arguments, x: Tensor) -> Tensor:
         labels = call.option(1, "labels")
         if axis == 0 and names_in(labels if isinstance(labels, tuple) else (labels,)) and _has_numbered_rows(call):
             raise refusal("axis=1", "axis=0")
-        return _with_rows(x, Count(call.call)) if axis in (0, "index") else frame(None, None)
+        return _with_rows(x, _some_of(x, call)) if axis in (0, "index") else frame(None, None)
     gone = call.option(1, "columns", "labels")
     names = names_in(gone if isinstance(gone, tuple) else (gone,))
     need_columns(x, names if names and not call.value("errors") else ())
@@ -291,7 +293,14 @@ def fewer_rows(call: Arguments, x: Tensor) -> Tensor:
     rows = x.shape.at(0)
     if isinstance(rows, int) and isinstance(share, float):
         return _with_rows(x, round(share * rows))
-    return _with_rows(x, rows if share == 1 else Count(call.call))
+    return _with_rows(x, rows if share == 1 else _some_of(x, call))
+
+
+def _some_of(x: Tensor, call: Arguments) -> Count:
+    """Returns the rows that a method leaves. Cleaning leaves most of a data set, and picking perhaps one."""
+    asked = as_int(call.option(1, "n", default=_SHOWN if call.kind in ("head", "tail") else None))
+    is_wide = call.kind.startswith("drop") or bool(call.value("frac")) or (asked or 0) > 1
+    return Count(call.call, is_many=is_wide and is_many(x.shape.at(0)))
 
 
 @models("frame.reset_index")

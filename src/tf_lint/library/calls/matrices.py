@@ -6,7 +6,7 @@ from tf_lint.library import dtypes
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, broadcast, refusal, shared_length
-from tf_lint.library.sizes import as_int, compute, crosses, differ, product
+from tf_lint.library.sizes import Size, as_int, compute, crosses, differ, product
 from tf_lint.library.tensor import ANY, Dtype, Tensor, TensorKind
 
 
@@ -112,7 +112,7 @@ def of_matrices(op: Arguments, x: Array) -> Tensor:
         raise MismatchError("op-rank", x.shape, Shape(("N", "M")))
     if op.kind == "band_part":
         return Tensor(x.shape, dtype=x.dtype)
-    diagonal = [] if op.kind == "trace" else [None if op.value("k") else compute(min, *x.shape.sizes[-2:] or [None])]
+    diagonal = [] if op.kind == "trace" else [None if op.value("k") else _shorter_side(x)]
     return Tensor(Shape((*x.shape.sizes[:-2], *diagonal)), dtype=x.dtype) if x.shape.rank else ANY
 
 
@@ -143,12 +143,16 @@ def kron(op: Arguments, x: Array) -> Tensor:
     )
 
 
+def _shorter_side(matrix: Tensor) -> Size:
+    return compute(min, matrix.shape.at(-2), matrix.shape.at(-1))
+
+
 @models("numpy.diag")
 def diagonal(op: Arguments, x: Array) -> Tensor:
     """It makes a matrix of a vector, and a vector of a matrix."""
     if x.shape.rank not in (None, 1, 2):
         raise MismatchError("op-rank", x.shape, Shape(("N", "M")))
-    size = None if op.find(1, "k") else x.shape.at(0) if x.shape.rank == 1 else compute(min, *x.shape.sizes or [None])
+    size = None if op.find(1, "k") else x.shape.at(0) if x.shape.rank == 1 else _shorter_side(x)
     return Tensor(Shape((size,) * (3 - x.shape.rank)), dtype=x.dtype) if x.shape.rank else ANY
 
 

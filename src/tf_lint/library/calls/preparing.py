@@ -53,8 +53,8 @@ def train_test_split(call: Arguments) -> Data:
     wholes = _samples(call)
     rows = shared_length([each.shape for each in wholes]) or Count(call.call)
     halves = _halves(rows, call.plain("train_size"), call.plain("test_size")) or (
-        Count((call.call, 0)),
-        Count((call.call, 1)),
+        Count((call.call, 0), is_many=True),
+        Count((call.call, 1), is_many=True),
     )
     return tuple(_mixed(x, size, call.flag("shuffle", True) is True) for x in wholes for size in halves)
 

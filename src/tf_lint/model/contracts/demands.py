@@ -71,6 +71,8 @@ _BY_NAME = {
     "learning_rate": Demand(_SIZE.whole & ~(Sort.FUNCTION | Sort.DICT) | Sort.STR),
     "obj": Demand(Sort.STR | Sort.PATH),
 }
+# The word that was probed is refused here, but others are not.
+_NAMED_BY_WORDS = ("dtype", "legacy", "out_type")
 _EVEN_FUNCTIONS = (
     MODEL, "keras.layers.concatenate", "tensorflow.concat", "tensorflow.constant", "tensorflow.convert_to_tensor",
 )  # fmt: skip
@@ -109,7 +111,8 @@ def _demands(call: Call, program: Program) -> Iterator[tuple[Argument, Demand]]:
     for demands in filter(None, (probed and probed.demands, stated)):
         for key, argument in (*enumerate(call.positional), *call.binding.given.items()):
             if demand := demands.get(str(key)):
-                yield argument, demand._replace(whole=demand.whole & ~Sort.STR) if _is_on_dates(call) else demand
+                takes_word = argument.keyword in _NAMED_BY_WORDS or _is_on_dates(call)
+                yield argument, demand._replace(whole=demand.whole & ~Sort.STR) if takes_word else demand
 
 
 def _is_on_dates(call: Call) -> bool:

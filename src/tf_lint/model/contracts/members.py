@@ -36,6 +36,8 @@ from tf_lint.trace.symbols import LibraryType
 from tf_lint.trace.values import Const, Instance, Mapping, OneOf, Sequence, Symbol, Value, constant
 
 # No object of these makes methods up as it goes.
+# The `values` of a column of categories are no array.
+_OF_CATEGORIES = frozenset({"categories", "codes", "ordered"})
 _ADDING_OPTIONS = ("add_argument", "add_subparsers", "set_defaults")
 _FIXED_METHODS = (
     LAYER,
@@ -165,6 +167,7 @@ def _of_foreign(owner: str, value: Value, program: Program) -> Members:
         # Numbers of unknown type may have come from a table or a tensor, and still be in one.
         x = tensor_of(value, program)
         others = ("#array",) if x.dtype or x.holding("one-hot") else ("#array", FRAME, SERIES, "#tensor")
+        names = names if x.dtype else names | _OF_CATEGORIES
         return Members(title, names, has_all_methods=True, has_all_attributes=True, tolerated=others)
     # An estimator gains attributes when it is fitted, and other libraries add methods to frames.
     is_fixed = owner == PICTURE or owner.startswith("sklearn.")

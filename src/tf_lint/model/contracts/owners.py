@@ -26,17 +26,24 @@ _ARRAY_SOURCES = (
     "cv2.cvtColor", "cv2.imread", "cv2.resize", "keras.datasets.", "keras.ops.convert_to_numpy",
     "keras.utils.img_to_array", "keras.utils.pad_sequences", "keras.utils.to_categorical", "numpy.", "scipy.ndimage.",
 )  # fmt: skip
-_OTHER_RESULTS = ("numpy.ma.", "numpy.random.RandomState", "numpy.load", "numpy.poly", "numpy.finfo", "numpy.iinfo")
+# NumPy's classes, its modules of tools, and the functions that give other objects.
+_OTHER_RESULTS = re.compile(
+    r"numpy\.(?:[\w.]*\b[A-Z]|(?!fft|linalg|random|lib\.stride_tricks)[\w.]+\."
+    r"|broadcast$|dtype|[fi]info|load$|nd(?!array)|poly|vectorize)"
+)  # fmt: skip
 
 
 def is_rebound(node: nodes.Expression, event: Event) -> bool:
-    """Whether it starts at a global that is bound more than once, in a function that runs at an unknown time."""
+    """Whether it starts at an outer variable that is bound more than once, in a function that runs at an unknown time."""
     while isinstance(node, nodes.Attribute):
         node = node.value
     if event.run.kind is RunKind.MAIN or not isinstance(node, nodes.Name):
         return False
     scopes = event.frame.tree.scopes
-    return (rebound := scopes.rebound_globals.get(node.id)) is not None and scopes.bindings_of(node) is rebound
+    bindings, function = scopes.bindings_of(node), event.frame.function
+    if len(bindings) > 1 and function and event.frame.call is None and not scopes.is_module_level(bindings[0]):
+        return not function.node.start <= bindings[0].at.start < function.node.end
+    return bindings is scopes.rebound_globals.get(node.id)
 
 
 def is_public(path: str) -> bool:
@@ -62,7 +69,7 @@ def numpy_class(value: Value) -> str | None:
     if made.name == "numpy.random.default_rng":
         return "numpy.random.Generator"
     name = made.name or ""
-    is_array = name.startswith(_ARRAY_SOURCES) and not name.startswith(_OTHER_RESULTS)
+    is_array = name.startswith(_ARRAY_SOURCES) and not _OTHER_RESULTS.match(name)
     is_array |= made.method in ("numpy", "to_numpy", "toarray") or made.is_method(MODEL, "predict", "predict_on_batch")
     is_array |= made.method == "get_weights" and made.owner is not None
     return ARRAY if is_array or (made.receiver and numpy_class(made.receiver)) else None

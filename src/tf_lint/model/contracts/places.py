@@ -13,7 +13,7 @@ from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import Callee
 from tf_lint.model.contracts.things import thing_of
 from tf_lint.model.contracts.values import WrongKind
-from tf_lint.model.tensors.inference import inference_of
+from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.kinds import tensor_kind
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import leaves
@@ -44,7 +44,11 @@ def misplaced_arguments(callee: Callee, program: Program) -> Iterator[Breach]:
         is_small = _is_too_large(second, names[1], program) and callee.root in ("keras", "numpy", "tensorflow")
         is_small |= callee.name.startswith(_ON_IMAGES) and _is_number(first) and _is_too_large(second, "shape", program)
         is_small |= names[1] == "axis" and _is_number(first) and Sort.SEVERAL in thing_of(second, program).sorts
-        if (is_small and _is_spelt_out(first)) or _is_path_swapped(first, second, names) or _is_swapped(callee):
+        if (
+            (is_small and _is_spelt_out(first))
+            or _is_path_swapped(first, second, names, program)
+            or _is_swapped(callee)
+        ):
             details = {"callee": callee.title, "first": names[0], "second": names[1]}
             yield WrongKind("swapped", call, details=details)
             return
@@ -75,17 +79,20 @@ def _is_too_large(value: Value, parameter: str, program: Program) -> bool:
     return x is not None and x.shape.min_rank > _SMALL[parameter] and x.shape.at(0) != 1
 
 
-def _is_path_swapped(first: Value, second: Value, names: tuple[str, ...]) -> bool:
+def _is_path_swapped(first: Value, second: Value, names: tuple[str, ...], program: Program) -> bool:
     """Whether a string stands beside the parameter for a path, which gets a library's object or an array."""
     pairs = ((first, second, names[0]), (second, first, names[1]))
     return any(
-        name in _PATHS and isinstance(constant(other), str) and _is_no_path(given) for given, other, name in pairs
+        name in _PATHS and isinstance(constant(other), str) and _is_no_path(given, program)
+        for given, other, name in pairs
     )
 
 
-def _is_no_path(value: Value) -> bool:
-    is_made = value.origin is not None and tensor_kind(value) is TensorKind.ARRAY and value.origin.name != "numpy.str_"
-    return is_made or value.is_a("keras.layers.Layer", "tensorflow.train.Checkpoint")
+def _is_no_path(value: Value, program: Program) -> bool:
+    is_made = (
+        value.origin is not None and tensor_kind(value) is TensorKind.ARRAY and tensor_of(value, program).shape.rank
+    )
+    return bool(is_made) or value.is_a("keras.layers.Layer", "tensorflow.train.Checkpoint")
 
 
 def _is_swapped(callee: Callee) -> bool:

@@ -16,7 +16,7 @@ from tf_lint.library.program import Program
 from tf_lint.library.readiness import INTERPRETER
 from tf_lint.library.results import CALLBACK, CONVERTER, DATASET, LAYER, MODEL, OPTIMIZER, TAPE
 from tf_lint.library.saving import MODEL_COPIERS
-from tf_lint.library.sizes import Batch, Count, as_int
+from tf_lint.library.sizes import is_many
 from tf_lint.library.sorts import Behaviour, Sort, behaviour_of
 from tf_lint.model.contracts.modules import may_replace_builtin
 from tf_lint.model.contracts.nones import unreturning
@@ -265,8 +265,8 @@ def _data(value: Value, program: Program) -> Thing:
     if not (x.kind or x.holder):
         return _of(_TENSOR) if _has_loss(value) else _UNKNOWN
     shape, dtype = x.shape, x.dtype
-    is_many = any(isinstance(size, Count | Batch) or (as_int(size) or 0) > 1 for size in shape.sizes)
-    sized = Sort.DATA | Sort.SEVERAL | (Sort.MATRIX if shape.min_rank > 1 else Sort.DATA) if is_many else Sort.UNKNOWN
+    has_many = any(map(is_many, shape.sizes))
+    sized = Sort.DATA | Sort.SEVERAL | (Sort.MATRIX if shape.min_rank > 1 else Sort.DATA) if has_many else Sort.UNKNOWN
     if x.holder == "picture":
         return Thing(cls=PICTURE)
     if x.holder == "frame" and shape.rank in (1, 2) and is_from(value, "pandas"):
@@ -348,7 +348,8 @@ def _derived(value: Value, program: Program) -> Sort:
         and (value.origin.name or "").startswith("numpy.random.")
         and tensor_of(value, program).shape.rank == 0
     ):
-        return Sort.UNKNOWN if value.origin.name == "numpy.random.choice" else Sort.NUMBER
+        is_array = any(isinstance(each, Sequence) for each in value.origin.values)
+        return Sort.UNKNOWN if is_array or value.origin.name == "numpy.random.choice" else Sort.NUMBER
     if value.is_made_by("numpy.load") and isinstance(inference_of(program).data(value), dict):
         return Sort.DICT
     if (made := value.origin) and made.receiver and made.method in _REDUCTIONS and not made.argument("dtype", 1):

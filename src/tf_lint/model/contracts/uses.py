@@ -12,6 +12,7 @@ from tf_lint.model.contracts.things import FRAME, ONLY_METHODS, SERIES, thing_of
 from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event, Operation, Store
+from tf_lint.trace.lineage import is_from, lineage
 from tf_lint.trace.values import Computed, Sequence, Value, constant
 
 UNCALLED = Sort.NONE | Sort.FUNCTION
@@ -99,8 +100,9 @@ def _indices(node: nodes.Subscript, program: Program) -> Iterator[Use]:
         sorts = thing_of(base, program).sorts
         if sorts & (Sort.ARRAY | Sort.TENSOR):
             x = tensor_of(base, program)
-            # Records have named fields, and are hardly ever laid out on two axes.
-            has_no_fields = Sort.TENSOR in sorts or x.shape.min_rank > 1 or (x.dtype and x.dtype.is_number)
+            # Records have named fields, but the values of a table do not.
+            is_table = x.shape.min_rank > 1 and any(is_from(each, "pandas", "sklearn") for each in lineage(base))
+            has_no_fields = Sort.TENSOR in sorts or is_table or x.content or (x.dtype and x.dtype.is_number)
             refused &= _NO_ARRAY_INDEX | (Sort.STR if has_no_fields else Sort.UNKNOWN)
         elif not sorts & _SEQUENCES:
             return

@@ -21,7 +21,7 @@ from tf_lint.trace.events import Call
 from tf_lint.trace.paths import may_stop, open_branches
 from tf_lint.trace.places import Loop, Run
 from tf_lint.trace.truth import Truth
-from tf_lint.trace.values import NONE, Instance, Member, Result, Value
+from tf_lint.trace.values import NONE, Instance, Member, Result, Symbol, Value
 
 _OWN_SCORING = ("test_step", "compute_loss", "make_test_function", "evaluate")
 
@@ -52,6 +52,9 @@ def optimizer_needs(program: Program) -> Iterator[Unmet]:
     for training in program.reachable(Training):
         optimizer, call = training.optimizer, training.call
         if not (isinstance(optimizer, Result) and optimizer.call.constructs(OPTIMIZER)):
+            continue
+        # Keras 2's legacy optimizers take new weights at any time.
+        if isinstance(callee := optimizer.call.callee, Symbol) and ".legacy." in callee.path:
             continue
         earlier = first.setdefault((optimizer, call.run), training)
         if any(each.method in ("build", "__init__") for each in program.calls_on(optimizer)):

@@ -18,6 +18,11 @@ from tf_lint.trace.values import NONE, Const, Instance, Item, Mapping, Member, R
 
 _CELLS = tuple(f"keras.layers.{name}Cell" for name in ("GRU", "LSTM", "SimpleRNN"))
 _SEVERAL_OUTPUTS = ("keras.layers.Bidirectional", "keras.layers.Lambda", "keras.layers.TimeDistributed", MODEL)
+# The layers that prepare images hand a dict on, with its boxes and masks.
+_STRUCTURED = re.compile(
+    "Attention|Cell|FeatureSpace|Identity|Pipeline"
+    "|AutoContrast|BoundingBoxes|CenterCrop|Equalization|Mix|Mosaic|Rand|Resizing|Solarization"
+)
 
 
 @dataclass(frozen=True)
@@ -130,9 +135,7 @@ def has_one_output(layer: Value | None) -> bool:
     if not (isinstance(layer, Result) and layer.call.constructs(LAYER)):
         return False
     is_asked_for_more = layer.call.given("return_state") not in (NONE, Const(False))
-    is_open = layer.is_a(*_SEVERAL_OUTPUTS) or re.search(
-        "Attention|Cell|Identity|Random|Pipeline", layer.call.name or ""
-    )
+    is_open = layer.is_a(*_SEVERAL_OUTPUTS) or _STRUCTURED.search(layer.call.name or "")
     # A project's cell may give a structure of outputs.
     cell = layer.call.value("cell", 0) if layer.call.name == "keras.layers.RNN" else None
     is_nested = cell is not None and not (isinstance(cell, Result) and cell.is_a(*_CELLS))

@@ -24,6 +24,7 @@ from tf_lint.trace.lineage import makers, one_or_listed
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.paths import is_handled
 from tf_lint.trace.places import Loop, RunKind
+from tf_lint.trace.references import mentions
 from tf_lint.trace.values import NONE, Computed, Element, Item, Member, Parameter, Sequence, Symbol, Value, constant
 
 _COPYING = ("builtins.list", "builtins.tuple")
@@ -62,7 +63,8 @@ def item_of(item: Item, inference: Evaluator) -> Data:
     if base.holder == "frame":
         if isinstance(item.index, Sequence) and item.index.kind == "list" and isinstance(index, tuple):
             need_columns(base, index)
-        if base.shape.rank == 2 and len(parts) > 1 and any(isinstance(each, slice | Window) for each in parts):
+        is_positional = len(parts) > 1 and any(isinstance(each, slice | Window) for each in parts)
+        if base.shape.rank == 2 and is_positional and not mentions(inference.program, "MultiIndex", "pivot_table"):
             raise MismatchError("op-positions", base.shape)
         return selected(base, parts[0]) if len(parts) == 1 else ANY
     # The comment on an input may be about each tensor of a list, and code that tests for a list indexes it.

@@ -186,6 +186,8 @@ def _is_updated(machine: Machine, node: nodes.Expression) -> bool:
 
 
 def _bound(machine: Machine, member: Value, receiver: Value, cls: Class, node: nodes.Expression) -> Value:
+    if isinstance(member, OneOf):
+        return join(_bound(machine, each, receiver, cls, node) for each in member.alternatives)
     if not isinstance(member, Function) or member.is_static:
         return member
     method = Method(member, cls if member.is_decorated("builtins.classmethod") else receiver)
