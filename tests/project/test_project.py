@@ -29,6 +29,7 @@ LAYOUTS = {
         "p/__init__.py p/paddle/__init__.py",
         None,
     ),
+    "a folder above, or a namesake in it": ("sack/tests/t.py", "sack", "sack/sack.py", None),
     "its own package": ("p/__init__.py", "p", "p/__init__.py", "p/__init__.py"),
     "a folder named after a library": ("t.py", "tensorflow", "tensorflow/x.py", None),
     "a package's module named after one": ("p/m.py", "logging", "p/__init__.py p/logging.py", None),

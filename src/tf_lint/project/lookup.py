@@ -29,7 +29,8 @@ class Lookup:
                 return None
             if module and (module != importer or module.name == _INIT):
                 # From `losses/builder.py`, `losses` is the folder or `losses/losses.py`, by how the program starts.
-                return None if module.parent == importer.parent and root.name == name and root != self._root else module
+                is_namesake = root.name == name and module.parent == root and root != self._root
+                return None if is_namesake and root in importer.parents else module
         if is_library:
             return None
         return next((root / name for root in likely if self._snapshot.has_folder(root, name)), None)

@@ -135,6 +135,9 @@ def located(x: Tensor, parts: tuple[object, ...], by_label: bool) -> Tensor:
             if not isinstance(parts[1], slice | Tensor | Window)
             else ANY
         )
+    # Unlike NumPy, pandas takes every row of one list with every column of another.
+    if len(parts) == 2 and all(isinstance(each, Tensor | tuple) for each in parts):
+        return ANY
     part = picked(replace(x, holder=None, dtype=None) if x.holding("words") else replace(x, holder=None), parts)
     if part.shape.rank == 2 and len(parts) == 1:
         return _with_rows(x, part.shape.at(0))

@@ -76,7 +76,8 @@ class UnknownAttribute(Breach):
         yield from _imports(program)
         yield from _without_call(program)
         for node in program.tree.all(nodes.Attribute):
-            if node.name.startswith("__"):
+            # Python renames a class's `__name` to `_Class__name`.
+            if node.name.startswith("_") and "__" in node.name:
                 continue
             # A target of an assignment has no readings.
             for value, place in dict(program.readings(node)).items():

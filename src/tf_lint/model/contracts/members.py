@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
+from types import GeneratorType
 
 from tf_lint.library import contracts, table
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
@@ -55,7 +56,11 @@ _FIXED_METHODS = (
 )
 _NUMPY_BEHAVIOUR = ("experimental_enable_numpy_behavior", "enable_numpy_behavior")
 _BARE_BASES = ("builtins.object", "abc.ABC")
-_PLAIN: dict[str, tuple[type, ...]] = {"list": (list, deque, type({}.keys())), "tuple": (tuple,), "set": (set,)}
+_PLAIN: dict[str, tuple[type, ...]] = {
+    "list": (list, deque, type({}.keys()), GeneratorType),
+    "tuple": (tuple,),
+    "set": (set,),
+}
 _BUILTINS: dict[Sort, tuple[type, ...]] = {
     Sort.NUMBER: (int, float),
     Sort.STR: (str, bytes),

@@ -34,7 +34,7 @@ _OTHER_RESULTS = re.compile(
 
 
 def is_rebound(node: nodes.Expression, event: Event) -> bool:
-    """Whether it starts at an outer variable that is bound more than once, in a function that runs at an unknown time."""
+    """Whether it starts at an outer variable that is bound twice, in a function that runs at an unknown time."""
     while isinstance(node, nodes.Attribute):
         node = node.value
     if event.run.kind is RunKind.MAIN or not isinstance(node, nodes.Name):

@@ -13,7 +13,7 @@ from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event, Operation, Store
 from tf_lint.trace.lineage import is_from, lineage
-from tf_lint.trace.values import Computed, Sequence, Value, constant
+from tf_lint.trace.values import Computed, Const, Sequence, Value, constant
 
 UNCALLED = Sort.NONE | Sort.FUNCTION
 NO_DATA = UNCALLED | Sort.CLASS | Sort.LAYER | Sort.TOOL
@@ -111,8 +111,15 @@ def _indices(node: nodes.Subscript, program: Program) -> Iterator[Use]:
         for part in index.items if is_spread and isinstance(index, Sequence) else (index,):
             is_slice = isinstance(part, Computed) and part.operation.operator == ":"
             for value in part.operation.operands if is_slice and isinstance(part, Computed) else (part,):
+                # An array of floats as the index of a known array is a mismatch of shapes.
+                if not is_slice and _is_float_data(value, program) and tensor_of(bases[0], program).shape.rank:
+                    continue
                 event, demanded = Event(node.index, place, 0), _NO_INDEX & ~Sort.STR if is_slice else refused
                 yield Use(event, node.index, value, demanded, holder=(node.value, bases[0]))
+
+
+def _is_float_data(value: Value, program: Program) -> bool:
+    return not isinstance(value, Const) and (dtype := tensor_of(value, program).dtype) is not None and dtype.is_float
 
 
 def operators(program: Program) -> Iterator[tuple[Operation, tuple[nodes.Node, ...]]]:

@@ -41,6 +41,7 @@ _PURE: dict[str, Callable[..., object]] = {
     "math.sqrt": math.sqrt,
 }
 _PURE_TEXT_METHODS = frozenset({"lower", "upper", "strip", "startswith", "endswith"})
+_ARRAYS = ("numpy.ndarray", "pandas.DataFrame", "pandas.Series")
 _PLAIN_TYPES = {f"builtins.{kind.__name__}": kind for kind in (int, float, str, bool, tuple, list, set, dict)}
 # A dict may hold itself.
 _MAX_COPY_DEPTH = 3
@@ -200,7 +201,11 @@ def _isinstance(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
     if isinstance(value, Instance) and value.call and all(kinds):
         is_bare = all(isinstance(base, Class) or _is_own_class(machine, base) for base in value.cls.mro)
         return Const(False) if is_bare else None
-    kinds = [kind for kind, each in zip(kinds, asked, strict=True) if not _is_own_class(machine, each)]
+    is_constant = isinstance(value, Const)
+    others = (
+        _is_own_class(machine, each) or (is_constant and getattr(each, "name", None) in _ARRAYS) for each in asked
+    )
+    kinds = [kind for kind, is_other in zip(kinds, others, strict=True) if not is_other]
     if isinstance(value, Const):
         actual: type = type(value.value)
     elif isinstance(value, (Sequence, Mapping)):

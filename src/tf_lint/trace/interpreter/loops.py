@@ -58,7 +58,8 @@ def _while(machine: Machine, node: nodes.While) -> None:
 
 @evaluates(nodes.Comprehension)
 def _comprehension(machine: Machine, node: nodes.Comprehension) -> Value:
-    result = machine.container(Mapping({}) if node.key else Sequence("list", (), node.kind != "set"))
+    empty = Sequence("set", (), is_exact=False) if node.kind == "set" else Sequence("list", ())
+    result = machine.container(Mapping({}) if node.key else empty)
     first = machine.evaluate(node.clauses[0].iterable)
     bound = {name for clause in node.clauses for name in target_names(clause.target)}
     outer = machine.active.scope
