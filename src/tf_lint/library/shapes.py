@@ -7,7 +7,20 @@ from dataclasses import dataclass, field, replace
 from itertools import combinations, zip_longest
 from pathlib import Path
 
-from tf_lint.library.sizes import BATCH, DYNAMIC, Count, Size, as_int, as_size, common, crosses, differ, product, total
+from tf_lint.library.sizes import (
+    BATCH,
+    DYNAMIC,
+    AtMost,
+    Count,
+    Size,
+    as_int,
+    as_size,
+    common,
+    crosses,
+    differ,
+    product,
+    total,
+)
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Event
 
@@ -141,7 +154,8 @@ def broadcast(first: Shape, second: Shape) -> Shape:
     sizes: list[Size] = []
     for axis in range(-max(len(first.sizes), len(second.sizes)), 0):
         pair = [each.at(axis) for each in (first, second) if each.is_open or -axis <= len(each.sizes)]
-        wide = [size for size in pair if size != 1] or [1]
+        wide = [size for size in pair if size != 1 and not (isinstance(size, AtMost) and size.limit == 1)]
+        wide = wide or [size for size in pair if size != 1] or [1]
         # A first axis may hold all the samples, where they fit into one batch.
         is_inner = any(-axis < len(each.sizes) and isinstance(each.at(axis), int) for each in (first, second))
         if differ(wide[0], wide[-1]) or (is_inner and crosses(wide[0], wide[-1])):

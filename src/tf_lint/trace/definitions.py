@@ -85,7 +85,7 @@ class Function(Definition):
 
     @property
     def is_static(self) -> bool:
-        return self.is_decorated("builtins.staticmethod")
+        return self.is_decorated("builtins.staticmethod") or (self.owner is not None and self.name == "__new__")
 
     @property
     def passed_parameters(self) -> list[nodes.Parameter]:

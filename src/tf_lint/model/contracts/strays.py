@@ -68,6 +68,13 @@ def stray_uses(program: Program, refused: Collection[Event]) -> Iterator[Breach]
         yield from (_unreturned(call, None, each, None) for each in _answering(call, program) if lacks_return(each))
 
 
+def _may_mean_module(read: nodes.Attribute, value: Value, program: Program) -> bool:
+    """Whether a function bears the name of its module, which has that attribute. Imports decide which is meant."""
+    if not isinstance(value, Function) or read.name not in value.tree.module.bound:
+        return False
+    return value.tree.source.path.stem == value.name and value.tree is not program.tree
+
+
 def refusal_of(use: Use, program: Program) -> Breach | None:
     """Returns the breach of a use, if its value is surely of a sort that it refuses."""
     event, node, value = use.event, use.node, use.value
@@ -81,7 +88,7 @@ def refusal_of(use: Use, program: Program) -> Breach | None:
         return WrongKind("in-place", event, node, word=thing.name, related=[made], subject=value, cause=made.node)
     if hit & (Sort.FUNCTION | Sort.CLASS):
         read = (each for each in (node, node and program.tree.parent(node)) if isinstance(each, nodes.Attribute))
-        is_replaced = any(is_assigned(each.name, program) for each in read)
+        is_replaced = any(is_assigned(each.name, program) or _may_mean_module(each, value, program) for each in read)
         return None if is_replaced else WrongKind("uncalled", event, node, word=thing.name, subject=value, cause=thing)
     source = tensor_of(value, program).shape.source if hit & _SIZED else None
     if hit in _SIZED and not (source and is_certain(event, source.root)):

@@ -39,7 +39,9 @@ def _functional(call: Call, inputs: Value, outputs: Value, program: Program) -> 
     loose = [each.origin for each in reached if each.origin and _is_input(each) and each not in starts]
     inner = [each for each in starts if not _is_input(each)]
     ends = [each for each in lineage(outputs, sources=_symbolic_sources) if not any(_symbolic_sources(each))]
-    if ends and all(each.origin and is_concrete(each) for each in ends) and not inner:
+    # Keras 2 takes `tf.ones_like(inputs)` into the graph.
+    is_apart = not any(each in starts for each in lineage(*ends))
+    if ends and all(each.origin and is_concrete(each) for each in ends) and is_apart and not inner:
         yield Unmet("data", call, node_in(call, "outputs"), related=[each.origin for each in ends[:1] if each.origin])
     elif loose and inner and all(map(_is_input, leaves(outputs))):
         yield Unmet("swapped", call)

@@ -6,7 +6,7 @@ from tf_lint.library.program import Program
 from tf_lint.model.objects import escapes
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call, Event
-from tf_lint.trace.places import Place
+from tf_lint.trace.places import Loop, Place
 from tf_lint.trace.values import NONE, Sequence, Value
 
 
@@ -31,9 +31,9 @@ class Slot:
 def slots_of(model: Value, creation: Call, program: Program, at: Event | None) -> list[Slot]:
     slots = _listed(creation)
     changes = [call for call in program.calls_on(model, "add", "pop") if not call.body]
-    changes = [call for call in changes if at is None or not at.precedes(call)]
+    changes = [call for call in changes if at is None or not at.precedes(call) or _again(call, creation, at)]
     for call in sorted((*changes, *escapes(model, program, at)), key=lambda call: call.order):
-        doubts = tuple(call.doubts(creation, at))
+        doubts = tuple(call.doubts(creation, None if _again(call, creation, at) else at))
         is_followed = call in changes and call.receiver is model and call.run is creation.run
         layer = call.value("layer", 0) if call.method == "add" and call in changes else None
         if call.method == "pop" and is_followed and not doubts and slots and slots[-1].is_certain:
@@ -44,6 +44,14 @@ def slots_of(model: Value, creation: Call, program: Program, at: Event | None) -
                 Slot(call, call.node, candidates, layer if is_followed else None, doubts, call.method == "pop")
             )
     return slots
+
+
+def _again(change: Event, creation: Call, at: Event | None) -> bool:
+    """Whether an earlier pass of a loop around both may have made the change to the same model."""
+    loops = at.place.around(Loop) if at else ()
+    return any(
+        each.is_repeated and change.place.is_within(each) and not creation.place.is_within(each) for each in loops
+    )
 
 
 def _listed(creation: Call) -> list[Slot]:

@@ -13,7 +13,7 @@ from tf_lint.library.shapes import UNKNOWN, Shape, Source
 from tf_lint.library.sizes import BATCH, Batch, as_int
 from tf_lint.library.tensor import ANY, Data, Output, Tensor, mapped, shapes_in, single, tensors
 from tf_lint.model.network.model_calls import has_own_step
-from tf_lint.model.network.networks import Network, Style
+from tf_lint.model.network.networks import Network, Style, network_of
 from tf_lint.model.tensors.inference import Inference, inference_of, tensor_of
 from tf_lint.model.tensors.kinds import is_array
 from tf_lint.model.tensors.sequential import Chain
@@ -68,6 +68,9 @@ class Feed(CallFact):
             model, site = call.receiver, call.site
             if not (model and site and call.is_reachable and model.is_a(MODEL)) or call.is_own or call.is_super:
                 continue
+            built = network_of(model, program, call).as_built.value
+            if isinstance(built, Instance) and built.cls.find(call.method or ""):
+                continue  # It was loaded, and its class has a method of that name.
             given = list(map(call.given, ("x",) if "predict" in (call.method or "") else ("x", "y", "sample_weight")))
             held_out = call.value("validation_data")
             for name, values in (("x", given), ("validation_data", _unpacked(held_out))):

@@ -175,7 +175,13 @@ def _read_instance(machine: Machine, instance: Instance, name: str, node: nodes.
         found = instance.cls.find(name)
         if found is None:
             return _member(instance, name)
-        value = _bound(machine, found, instance, instance.cls, node)
+        # A dataclass copies a field's default to the object, so a function there is no method.
+        is_field = (
+            isinstance(found, Function)
+            and found.name != name
+            and any(each.decorators for each in instance.cls.project_mro)
+        )
+        value = Unknown() if is_field else _bound(machine, found, instance, instance.cls, node)
     return blurred(value) if TAMPERED in cells else value
 
 

@@ -27,6 +27,8 @@ from tf_lint.api import (
 )
 
 _MESSAGES = ("print", "debug", "info", "warning")
+# A `with` block sets up what the code inside it is traced under.
+_SETTING_UP = ("__enter__", "__exit__", "__init__")
 
 
 def effects(program: Program) -> Iterator[tuple[str, Event]]:
@@ -53,7 +55,7 @@ def subject_of(kind: str, event: Event) -> nodes.Node:
 def is_frozen(kind: str, traced: Traced) -> bool:
     """Whether the effect is meant for every call, and happens only in the trace."""
     event = traced.event
-    if traced.is_for_eager_mode or any(step.frame.name == "__init__" for step in event.route(traced.frame)):
+    if traced.is_for_eager_mode or any(step.frame.name in _SETTING_UP for step in event.route(traced.frame)):
         return False
     if isinstance(event, Call) and kind != "append":
         return not (traced.is_behind_early_exit or _is_meant_constant(event, traced))
