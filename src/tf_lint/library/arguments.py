@@ -252,7 +252,8 @@ class Arguments:
     def also_has(self, *weights: Shape, bias: Shape | None = None) -> None:
         """Records the layer's weights after the first. The `bias` is there unless a flag turns it off."""
         has_bias = bias is not None and self.flag("use_bias")
-        if has_bias is not None and not self.value("lora_rank"):
+        has_more = self.value("lora_rank") or (self.value("activation") or NONE).is_a(LAYER)
+        if has_bias is not None and not has_more:
             self.other_weights = (*weights, bias) if bias and has_bias else weights
 
     def gives_up(self) -> Tensor:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
+from tf_lint.library.calls.frames import as_numbers
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_shape, narrowed, refusal
 from tf_lint.library.sizes import BATCH, Count, as_int, as_size, common, compute
@@ -182,7 +183,9 @@ def cast(call: Arguments, x: Array) -> Tensor:
 
 @models(".astype", "frame.astype")
 def astype(call: Arguments, x: Tensor) -> Tensor:
-    return _cast(call, x, 0)
+    cast = _converted(x, None) if call.value("errors") else _cast(call, x, 0)
+    # Words may have become dates or categories.
+    return replace(cast, columns=as_numbers(cast.columns, cast.columns)) if cast.columns else cast
 
 
 @models(".resize", "numpy.resize")
@@ -290,7 +293,7 @@ def _converted(x: Tensor, dtype: Dtype | None) -> Tensor:
     if dtype and dtype.is_number and dtype.name != "bool" and x.holding("words"):
         raise MismatchError("op-words", x.shape)
     may_round = not dtype.is_float if dtype else x.has_quantities
-    content = x.holding("one-hot", "class ids", "counts") if may_round else x.content
+    content = x.holding("one-hot", "class ids", "counts") if may_round or x.holding("words") else x.content
     if dtype and dtype.name == "uint8" and x.content and x.content.bounds == (0, 255):
         content = x.content
     fits = (

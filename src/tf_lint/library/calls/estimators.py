@@ -16,7 +16,9 @@ from tf_lint.trace.lineage import is_from, leaves, makers
 from tf_lint.trace.values import NONE, Instance, Item, Sequence
 
 _SUPERVISED = ("Classifier", "Lasso", "NB", "Regression", "Regressor", "Ridge", "SVC", "SVR")
-_LENIENT = tuple(f"sklearn.{each}" for each in ("compose", "dummy", "gaussian_process", "isotonic", "multi"))
+_LENIENT = tuple(
+    f"sklearn.{each}" for each in ("compose", "dummy", "ensemble.Hist", "gaussian_process", "isotonic", "multi")
+)
 _OF_ONE_TARGET = ("LogisticRegression", "NB", "SVC", "SVR")
 _BY_COLUMNS = ("ColumnTransformer", "make_column_transformer")
 _OF_TABLES = (
@@ -53,6 +55,9 @@ def _transformer(call: Call) -> Call | None:
 def fitted_on(made: Call, evaluator: Evaluator) -> Tensor:
     """Returns what an estimator learns from, if it is fitted in one place."""
     fits = evaluator.program.calls_on(made.result, *TRANSFORMER_FITS)
+    # `fit` hands the estimator back, to be fitted again.
+    if any(each.method == "fit" and evaluator.program.calls_on(each.result, *TRANSFORMER_FITS) for each in fits):
+        return ANY
     return Arguments(fits[0], evaluator).array(1, "X", "y") if len(fits) == 1 else ANY
 
 
@@ -101,7 +106,8 @@ def transform(call: Arguments) -> Tensor:
         return replace(_scaled(call, x, seen, rows), content=prepared)
     if maker.kind == "Normalizer":  # It scales each row by itself, and learns nothing.
         return _scaled(call, x, seen, rows)
-    if call.kind == "inverse_transform":
+    is_changed = call.program.calls_on(made.result, "set_params") or call.program.stores_on(made.result)
+    if call.kind == "inverse_transform" or is_changed:
         return ANY
     holds_scaler = made.name.startswith(COMPOSERS) and any(each.name in SCALERS for each in makers(made.result))
     encoded = _encoded(call, maker, seen, rows)

@@ -9,15 +9,21 @@ from tf_lint.library.registry import models
 from tf_lint.library.shapes import MismatchError, Shape, is_known_slice, refusal, shared_length
 from tf_lint.library.sizes import Count, Size, as_int, differ, is_many
 from tf_lint.library.tensor import ANY, Content, Dtype, Ids, Tensor, TensorKind, either, single
-from tf_lint.trace.events import Call
+from tf_lint.trace.events import Call, Store
+from tf_lint.trace.lineage import lineage
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import Mapping, constant
+from tf_lint.trace.values import NONE, Mapping, Sequence, constant
 
 NO_COLUMN = "column"
 """The kind of mismatch that unknown-key reports."""
 
 _SHOWN = 5
 _STATISTICS = ("max", "mean", "median", "min", "std", "sum", "var")
+NOT_FRAMES = frozenset(
+    {*_STATISTICS, "agg", "count", "ewm", "expanding", "groupby", "quantile", "resample", "rolling", "squeeze", "xs"}
+)
+"""The methods of a frame that may give a series, or groups."""
+_NAMING_LEVELS = ("groupby", "pivot", "pivot_table", "rename_axis", "set_index", "stack", "value_counts")
 _SAME = "abs bfill clip ffill fillna interpolate replace round shift diff pct_change"
 _FEWER_ROWS = "drop_duplicates dropna head query sample tail"
 
@@ -50,7 +56,8 @@ def _holding(x: Tensor, columns: Iterable[str], dtype: str) -> Tensor:
 def frame(rows: Size, columns: tuple[str, ...] | Size) -> Tensor:
     """Returns a frame with columns of these names, or with so many."""
     names = columns if isinstance(columns, tuple) else None
-    shape = Shape((rows, len(columns) if isinstance(columns, tuple) else columns))
+    width = (None if Dummies in map(type, columns) else len(columns)) if isinstance(columns, tuple) else columns
+    shape = Shape((rows, width))
     return _holding(Tensor(shape, holder="frame", columns=names, kind=TensorKind.ARRAY), names or (), "object")
 
 
@@ -69,6 +76,8 @@ def selected(x: Tensor, key: object) -> Tensor:
     rows = x.shape.at(0)
     if isinstance(key, slice | Window) or (isinstance(key, Tensor) and key.holder == "frame" and key.shape.rank == 1):
         size = sliced(rows, key) if isinstance(key, slice) else key.width if isinstance(key, Window) else None
+        # A slice of a row may leave its words out.
+        x = replace(x, content=None) if x.shape.rank == 1 and x.holding("words") else x
         return (
             _with_rows(x, size)
             if not isinstance(key, Tensor) or (key.dtype and key.dtype.name == "bool")
@@ -274,6 +283,8 @@ def pop(call: Arguments, x: Tensor) -> Tensor:
 
 @models(*(f"frame.{name}" for name in _SAME.split()), "frame.sort_values", "frame.sort_index")
 def same_table(call: Arguments, x: Tensor) -> Tensor:
+    if call.kind == "shift" and isinstance(call.find(1, "periods"), Sequence):
+        return ANY  # A list of periods gives a column for each.
     if call.kind == "sort_values":
         by_columns(call, x)
     columns = x.columns and (as_numbers(x.columns, x.columns) if call.kind == "replace" else x.columns)
@@ -330,17 +341,25 @@ def assign(call: Arguments, x: Tensor) -> Tensor:
 
 @models("frame.groupby", "frame.set_index")
 def by_columns(call: Arguments, x: Tensor) -> Tensor:
-    """A key may also name a level of the index, if the program makes one."""
-    makers = call.program.calls_of("pandas.DataFrame", "pandas.read_csv")
-    has_levels = any(each.argument("index") or each.argument("index_col") for each in makers)
-    keys = None if call.value("axis") or has_levels else call.option(1, "by", "keys")
+    keys = None if call.value("axis") or _may_have_levels(call) else call.option(1, "by", "keys")
     need_columns(x, names_in(keys if isinstance(keys, tuple) else (keys,)) or ())
     return ANY
 
 
+def _may_have_levels(call: Arguments) -> bool:
+    """Whether the method's frame may have a named index, whose levels serve as keys too."""
+    earlier = [each.origin for each in lineage(call.call.receiver or NONE) if each.origin]
+    is_named = any(
+        each.method in _NAMING_LEVELS or any(map(each.argument, ("index", "index_col", "keys")))
+        for each in (*earlier, *call.program.calls_of("pandas.DataFrame", "pandas.read_csv"))
+    )
+    return is_named or any(each.name in ("index", "name") for each in call.program.events(Store))
+
+
 @models("frame.pivot", "frame.pivot_table")
 def pivot(call: Arguments, x: Tensor) -> Tensor:
-    need_columns(x, tuple(key for key in map(call.plain, ("index", "columns", "values")) if type(key) is str))
+    keys = ("values",) if _may_have_levels(call) else ("index", "columns", "values")
+    need_columns(x, tuple(key for key in map(call.plain, keys) if type(key) is str))
     return frame(Count(call.call), None)
 
 

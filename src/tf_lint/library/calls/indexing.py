@@ -42,7 +42,11 @@ def picked(x: Tensor, parts: tuple[object, ...]) -> Tensor:
     is_rows = len(parts) == 1 and not isinstance(parts[0], str)
     keeps_last = is_rows or (parts[-1:] in ((_WHOLE,), (...,)) and x.shape.at(-1) == shape.at(-1) is not None)
     content = x.content
-    if x.scores or (x.holding("one-hot", "words") and not (keeps_last and shape.rank != 0)):
+    if (
+        x.scores
+        or (x.holding("one-hot", "words") and not (keeps_last and shape.rank != 0))
+        or (x.holding("words") and x.shape.min_rank < 2)
+    ):
         content = None
     elif content and content.order and not (keeps_last or all(part in (None, ..., _WHOLE) for part in parts)):
         is_last = ... in parts[:-1] or len(parts) - parts.count(None) == x.shape.rank

@@ -7,6 +7,11 @@ from tf_lint.library.registry import layer_names, models
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, axes_in, refusal, reshaped
 from tf_lint.library.sizes import BATCH, as_int, count, product
 from tf_lint.library.tensor import Data, Tensor, single
+from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import last_name
+from tf_lint.syntax.tree import walk
+from tf_lint.trace.definitions import function_of
+from tf_lint.trace.values import Symbol
 
 _SAME_SHAPE = (
     "ActivityRegularization", "AutoContrast", "ELU", "Equalization", "LeakyReLU", "Masking", "RandAugment",
@@ -15,6 +20,8 @@ _SAME_SHAPE = (
     "ThresholdedReLU", "UnitNormalization",
 )  # fmt: skip
 _MOVING = layer_names("RandomFlip", "RandomRotation", "RandomTranslation", "RandomZoom")
+
+_REGROUPING = ("concat", "concatenate", "crelu", "glu", "reshape", "split", "stack")
 
 
 @models("keras.layers.Dense")
@@ -25,13 +32,25 @@ def dense(layer: Arguments, x: Tensor) -> Tensor:
     kernel = (features, units)
     layer.has_weights(count(kernel, (layer.weight("use_bias"), units)), features, kernel)
     layer.also_has(bias=Shape((units,)))
-    return Tensor(x.shape.with_last(None if layer.activation("activation") == "glu" else units), layer.projected)
+    return Tensor(x.shape.with_last(None if _may_change_width(layer) else units), layer.projected)
+
+
+def _may_change_width(layer: Arguments) -> bool:
+    """Whether its activation is a gate or a maxout, which gives fewer numbers than it gets, or else more."""
+    given = layer.value("activation")
+    if function := function_of(given) if given else None:
+        return any(isinstance(each, nodes.Subscript) or last_name(each) in _REGROUPING for each in walk(function.node))
+    return layer.activation("activation") == "glu" or (isinstance(given, Symbol) and given.name.endswith(".crelu"))
 
 
 @models("keras.layers.Activation")
 def activation(layer: Arguments, x: Tensor) -> Tensor:
     name = layer.activation("activation")
-    return x if name == "linear" else Tensor(x.shape.with_last(None) if name == "glu" else x.shape, layer.content(name))
+    return (
+        x
+        if name == "linear"
+        else Tensor(x.shape.with_last(None) if _may_change_width(layer) else x.shape, layer.content(name))
+    )
 
 
 @models("keras.layers.Softmax")

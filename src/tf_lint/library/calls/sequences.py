@@ -6,6 +6,7 @@ from tf_lint.library.registry import layer_names, models
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal
 from tf_lint.library.sizes import BATCH, DYNAMIC, as_int, count, differ, product
 from tf_lint.library.tensor import ANY, Data, Tensor, shapes_in, single
+from tf_lint.trace.lineage import one_or_listed
 from tf_lint.trace.values import Instance
 
 _GATES = {"SimpleRNN": 1, "GRU": 3, "LSTM": 4}
@@ -43,10 +44,14 @@ def recurrent(layer: Arguments, x: Tensor) -> Data:
 
 
 def _with_own_cell(layer: Arguments, cell: Instance, x: Tensor) -> Data:
-    """Keras 3 wires the model with the cell's stated sizes, which hold if it has one state and no `output_size`."""
+    """Keras 3 wires the model with the cell's stated size, which holds if its one state is its output too."""
     stated = [each.value for each in layer.program.stores_on(cell) if each.name in ("output_size", "state_size")]
     units = as_int(layer.evaluator.plain(stated[0])) if len(stated) == 1 and not cell.cls.find("output_size") else None
     layer.has_weights(None)
+    frame = layer.program.method_frame(cell.cls, "call")
+    parts = one_or_listed(frame.returned) if frame and frame.returned else ()
+    if len(parts) != 2 or parts[0] not in one_or_listed(parts[1]):
+        return ANY
     if units is None or not layer.is_keras3 or cell.cls.find("state_size") or x.shape.rank != 3:
         return ANY
     return _returned(layer, x.shape.with_last(units), Shape((x.shape.batch, units)), 1)

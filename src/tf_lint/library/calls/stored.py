@@ -24,7 +24,17 @@ CHANGING_FOLDERS = (
     "chdir", "copytree", "extractall", "get_file", "makedirs", "mkdir", "move", "rename", "rmdir", "rmtree",
     "subprocess", "system", "unpack_archive",
 )  # fmt: skip
-_CHANGING_FILES = ("chdir", "copyfile", "extractall", "get_file", "savez", "subprocess", "system", "urlretrieve")
+_CHANGING_FILES = (
+    "chdir",
+    "copyfile",
+    "extractall",
+    "get_file",
+    "savez",
+    "shutil",
+    "subprocess",
+    "system",
+    "urlretrieve",
+)
 # With no other keyword, the first line of a table names its columns.
 _PLAIN_READING = {
     None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from tf_lint.library import table
 from tf_lint.library.externals import is_layer_call
@@ -22,7 +22,7 @@ from tf_lint.model.network.networks import network_of
 from tf_lint.model.tensors.kinds import holds_symbolic, is_array, is_tensor
 from tf_lint.trace.events import Argument, Call
 from tf_lint.trace.lineage import is_from, leaves, operands
-from tf_lint.trace.values import NONE, Sequence, Value
+from tf_lint.trace.values import NONE, Mapping, Sequence, Value
 
 _DATA = Demand(NO_DATA, NO_DATA)
 _ROWS = Demand(NO_ITEMS, NO_DATA)

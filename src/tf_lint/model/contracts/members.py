@@ -233,6 +233,8 @@ def _of_instance(instance: Instance, program: Program) -> Members | None:
     cls = instance.cls
     if (names := _instance_names(cls)) is None:
         return None
+    if any(call.body and _reflects(call.body.tree) for call in program.calls_with(instance)):
+        return None
     # A class that the program never makes an object of may leave names to its subclasses.
     is_made = instance.call is not None or cls.node in _constructed(program)
     if cls.library_base is None:
@@ -272,7 +274,9 @@ def is_read_too_early(node: nodes.Attribute, instance: Value, frame: Frame) -> b
     ]
     is_later = bool(stores) and all(node.start < start < function.end for start in stores)
     return (
-        is_later and not is_inherited and not any(frame.tree.enclosing(node, loop) for loop in (nodes.For, nodes.While))
+        is_later
+        and not is_inherited
+        and not any(frame.tree.enclosing(node, loop) for loop in (nodes.Comprehension, nodes.For, nodes.While))
     )
 
 

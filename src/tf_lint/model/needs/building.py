@@ -16,6 +16,7 @@ from tf_lint.syntax import nodes
 from tf_lint.trace.events import Access, Call, Event
 from tf_lint.trace.lineage import earliest
 from tf_lint.trace.places import RunKind
+from tf_lint.trace.references import hands_on_method
 from tf_lint.trace.truth import Truth
 from tf_lint.trace.values import Instance, Member, Sequence, Value
 
@@ -69,6 +70,7 @@ def _is_empty(network: Network) -> bool:
     model, made, at = network.value, network.construction, network.at
     is_own = isinstance(model, Instance) and (model.cls.has_unknown_base or any(map(model.cls.find, _OWN_RUNNING)))
     is_in_sight = made is not None and at is not None and made.run is at.run and at.run.kind is RunKind.MAIN
+    is_in_sight = is_in_sight and not hands_on_method(model, network.program, "add")
     return is_in_sight and not is_own and not network.slots and not network.calls("add")
 
 

@@ -73,7 +73,11 @@ def _is_uncompiled(network: Network) -> bool:
     model, program = network.value, network.program
     if network.state.is_compiled is not Truth.UNKNOWN:
         return network.state.is_compiled is Truth.NO
-    if (own := program.calls_on(model, "compile")) and all(map(_forgets_keras, own)) and network.construction:
+    if (
+        (own := program.calls_on(model, "compile"))
+        and all(_forgets_keras(each, program) for each in own)
+        and network.construction
+    ):
         return not (isinstance(model, Instance) and model.cls.has_unknown_base) and not escapes(model, program)
     file = next((each for each in program.all(Artifact) if each.call is model.origin), None)
     writer = file.writer if file and len(file.writers) == 1 else None
@@ -82,13 +86,14 @@ def _is_uncompiled(network: Network) -> bool:
     return writer.network.state.is_compiled is Truth.NO and has_had(model, program, network.at, "compile") is Truth.NO
 
 
-def _forgets_keras(compiling: Call) -> bool:
+def _forgets_keras(compiling: Call, program: Program) -> bool:
     """Whether it runs a class's own `compile`, which only sets attributes and never calls its parent's."""
     function = compiling.body.function if compiling.body else None
     attributes = (
         {each.name for each in walk(function.node) if isinstance(each, nodes.Attribute)} if function else {"compile"}
     )
-    return not any("compile" in name for name in attributes)
+    inner = program.within(compiling.body, Call) if compiling.body else ()
+    return not any("compile" in name for name in (*attributes, *(each.method or "" for each in inner)))
 
 
 def _lacks_loss(compiled: Compile) -> bool:

@@ -18,14 +18,16 @@ from tf_lint.model.needs.needs import Unmet, model_runs, node_in
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import gives_one_tensor, inputs_of_model, outputs_of_model
 from tf_lint.model.network.networks import Style, network_of
+from tf_lint.model.objects import LIST_FILLS
 from tf_lint.model.tensors.batches import Feed
 from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import inference_of, tensor_of
 from tf_lint.model.tensors.kinds import holds_symbolic
-from tf_lint.model.tensors.writes import otherwise_written, stores_into
+from tf_lint.model.tensors.writes import is_rearranged, written_values
 from tf_lint.model.training.compiles import PER_OUTPUT, Compile
 from tf_lint.model.training.logs import Logs
 from tf_lint.model.updates.calls import zipped_pairs
+from tf_lint.syntax import nodes
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Call, Event, Lookup, Operation, Unpacking
 from tf_lint.trace.lineage import is_from, one_or_listed
@@ -53,7 +55,8 @@ class WrongCount(Unmet):
         if not program.is_tensorflow_code(Event(program.tree.module, program.main, 0)):
             return
         for event in program.events(Unpacking):
-            parts = _parts_of(event.value, event, program) if event.is_reachable else None
+            is_kept = event.is_reachable and not is_rearranged(event.value, program)
+            parts = _parts_of(event.value, event, program) if is_kept else None
             if parts and not any(
                 each == event.count or (event.has_star and each > event.count) for each in parts.counts
             ):
@@ -61,7 +64,7 @@ class WrongCount(Unmet):
         for lookup in program.events(Lookup):
             if not isinstance(index := lookup.key, int):
                 continue
-            parts = _indexed(lookup, program)
+            parts = None if is_rearranged(lookup.base, program) else _indexed(lookup, program)
             if parts and not any(-each <= index < each for each in parts.counts):
                 yield _miscounted(parts, lookup, lookup.base, index + 1 if index >= 0 else -index)
         for operation in program.reachable(Operation):
@@ -160,10 +163,13 @@ def _indexed(lookup: Lookup, program: Program) -> _Parts | None:
 def _epochs(fit: Call | None, logged: Item, lookup: Lookup, program: Program) -> _Parts | None:
     """A history has a value for each epoch at most, unless the program adds those of another."""
     epochs = constant(fit.value("epochs")) if fit and fit.is_method(MODEL, "fit") and not fit.is_own else None
+    grown = (each.operands[0] for each in program.events(Operation) if isinstance(each.node, nodes.AugmentedAssign))
+    filled = (each.receiver for each in program.method_calls(*LIST_FILLS))
     is_changed = (
-        stores_into(logged.base, program)
+        id(logged.base) in written_values(program)
         or program.has_method_call("extend")
-        or id(logged.base) in otherwise_written(program)
+        or program.calls_of("keras.callbacks.History")
+        or any(isinstance(each, Item) and each.base is logged.base for each in (*grown, *filled))
     )
     is_sure = not (is_changed or any(open_branches(lookup.place)))
     return _Parts("epochs", [epochs], fit) if is_sure and type(epochs) is int and epochs > 0 else None

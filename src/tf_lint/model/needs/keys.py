@@ -91,7 +91,8 @@ def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
         # Code that never ran here may fill in a dict of the program's, but not with a misspelling.
         keys = _exact_keys(holder)
         is_slip = lookup.run is program.main.run and not any(map(str.isdigit, key)) and len(key) > 2
-        is_fixed = not any(open_branches(lookup.place)) and not _stores_items(program.tree) and lookup.is_local
+        is_plain = is_slip and key not in keys and lookup.is_local and not any(open_branches(lookup.place))
+        is_fixed = is_plain and not any(program.imports.summaries(program.tree, _stores_items))
         return keys if is_slip and (is_fixed or misspelt(key, keys)) else ()
     if isinstance(holder, Member) and holder.name == "signatures" and misspelt(key, ["serving_default"]):
         return ["serving_default"]

@@ -12,7 +12,7 @@ from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL
 from tf_lint.model.network.constructions import callee_name
 from tf_lint.model.network.networks import Network, Style, network_of
-from tf_lint.trace.events import Call
+from tf_lint.trace.events import Call, Store
 from tf_lint.trace.lineage import leaves
 from tf_lint.trace.values import NONE, Const, Instance, Item, Mapping, Member, Result, Sequence, Value, constant
 
@@ -74,6 +74,10 @@ def outputs_of_model(network: Network) -> Ports | None:
 def layer_names_of(network: Network) -> list[Name] | None:
     """Returns the names that `get_layer` finds, or None unless all the layers are known."""
     if not network.is_complete or (isinstance(network.value, Instance) and network.value.cls.find("layers")):
+        return None
+    if any(
+        each.name in ("_name", "name") and not isinstance(each.base, Instance) for each in network.program.events(Store)
+    ):
         return None
     if network.style is Style.SEQUENTIAL:
         return [name_of(each, network) for each in network.layers]

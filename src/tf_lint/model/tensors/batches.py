@@ -21,7 +21,7 @@ from tf_lint.model.tensors.steps import Step, layer_name
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
 from tf_lint.trace.places import Frame
-from tf_lint.trace.values import NONE, Instance, Sequence, Value
+from tf_lint.trace.values import NONE, Const, Instance, Sequence, Value
 
 _DEFAULT_BATCH = 32
 _OWN_LOSS = "compute_loss"
@@ -109,6 +109,8 @@ class Feed(CallFact):
             else as_int(inference_of(self.program).plain(given or NONE))
         )
         samples = as_int(single(self.inputs).shape.at(0))
+        if samples and size and samples < 2 * size and self.call.value("validation_split") not in (None, Const(0.0)):
+            return None
         return min(size, samples or size) if size and self.is_sliced else None
 
     @property

@@ -8,10 +8,10 @@ from tf_lint.library.shapes import Shape
 from tf_lint.library.sizes import Count
 from tf_lint.library.tensor import ANY, Content, Data, Tensor, either
 from tf_lint.model.tensors.columns import possible_columns
-from tf_lint.model.tensors.writes import may_resize, otherwise_written, stores_into, written_values
+from tf_lint.model.tensors.writes import is_rearranged, may_resize, otherwise_written, stores_into, written_values
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
-from tf_lint.trace.values import Term, Value
+from tf_lint.trace.values import Member, Term, Value
 
 _REWRITING = frozenset({"fill", "itemset", "partition", "paste", "put", "reverse", "sort"})
 _WRITING_FUNCTIONS = ("numpy.copyto", "numpy.place", "numpy.put", "numpy.putmask")
@@ -25,7 +25,7 @@ def after_changes(value: Value, data: Data, inference: Evaluator) -> Data:
     program = inference.program
     calls = program.calls_on(value)
     if isinstance(data, tuple):
-        return ANY if program.stores_on(value) or any(map(may_resize, calls)) else data
+        return ANY if program.stores_on(value) or is_rearranged(value, program) else data
     if isinstance(data, Tensor) and (stated := [call for call in calls if call.method == "set_shape" and call.values]):
         is_sure = len(stated) == 1 and value.origin is not None and stated[0].is_implied_by(value.origin)
         data = with_stated_shape(data, inference.plain(stated[0].values[0])) if is_sure else data
@@ -36,7 +36,12 @@ def after_changes(value: Value, data: Data, inference: Evaluator) -> Data:
     if isinstance(data, dict):
         return ANY if is_written or is_resized else data
     if data.holder == "frame" and (is_written or is_resized):
-        rows = data.shape.at(0) if isinstance(data.shape.at(0), Count) or not is_resized else None
+        # A store by label may add a row, and one into an empty frame any number.
+        by_label = any(
+            isinstance(each.base, Member) and each.base.name in ("at", "loc") for each in stores_into(value, program)
+        )
+        is_fixed = isinstance(data.shape.at(0), Count) or not (is_resized or by_label or data.shape.at(0) == 0)
+        rows = data.shape.at(0) if is_fixed else None
         shape = Shape((rows, None)[: len(data.shape.sizes)], source=data.shape.source)
         return Tensor(shape, holder="frame", columns=possible_columns(value, data, program), kind=data.kind)
     if data.columns and program.opaque_calls_near(value):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tf_lint.library import contracts
 from tf_lint.library.arguments import Evaluator
-from tf_lint.library.calls.frames import located, names_in, need_columns, selected
+from tf_lint.library.calls.frames import NOT_FRAMES, located, names_in, need_columns, selected
 from tf_lint.library.calls.indexing import Window, item_in, picked
 from tf_lint.library.calls.layouts import transposed
 from tf_lint.library.calls.stacking import joined_by_index
@@ -105,12 +105,20 @@ def _grid(ranges: tuple[object, ...]) -> Tensor:
 
 
 def _item_of_unknown(item: Item, inference: Evaluator) -> Data:
-    """Only a frame takes a list of names, and an iterator of Keras's gives a batch for a number."""
+    """A frame takes a list of names, and an iterator of Keras's gives a batch for a number."""
     if isinstance(item.index, Sequence):
         names = names_in(inference.plain(item.index)) if item.index.kind == "list" else None
-        return selected(ANY, names) if names else ANY
+        return selected(ANY, names) if names and not _may_be_no_frame(item.base, inference.program) else ANY
     is_flow = item.base.origin is not None and (item.base.origin.method or "").startswith("flow")
     return inference.element(item.base) if is_flow else ANY
+
+
+def _may_be_no_frame(value: Value, program: Program) -> bool:
+    """A row, a summary and the groups of a frame take a list of names too."""
+    if isinstance(value, Parameter):
+        return any(call.argument("axis", 1) for call in program.method_calls("apply"))
+    is_drawn = isinstance(value, Element) or (isinstance(value, Item) and isinstance(value.base, Element | Member))
+    return is_drawn or any(each.origin and each.origin.method in NOT_FRAMES for each in value.options)
 
 
 def _parts(index: Value, inference: Evaluator) -> tuple[object, ...]:

@@ -35,6 +35,8 @@ def _shapes(holder: Value, at: Event | None, inference: Applier) -> list[Shape] 
     network, layer = picked_layer(holder, inference.program) or (None, holder)
     if not isinstance(layer, Result) or not layer.call.constructs(LAYER):
         return None
+    if inference.program.has_method_call("enable_lora", "quantize"):
+        return None
     if layer.is_a(MODEL):
         own = network_of(layer, inference.program, at)
         # A frozen layer's weights come last in some releases.

@@ -9,12 +9,21 @@ from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Loop
 from tf_lint.trace.values import NONE, Element, Item, Member, OneOf, Value
 
-_RESIZING = frozenset({"append", "clear", "extend", "insert", "pop", "remove", "setdefault", "thumbnail", "update"})
+_RESIZING = frozenset(
+    {"append", "clear", "extend", "insert", "pop", "putalpha", "remove", "setdefault", "thumbnail", "update"}
+)
 _VIEWS = ("ravel", "reshape", "squeeze", "transpose")
 
 
 def may_resize(call: Call) -> bool:
     return call.method in _RESIZING or call.argument("inplace") is not None
+
+
+def is_rearranged(listed: Value, program: Program) -> bool:
+    """Whether a list that a library gave may gain, lose or reorder its items."""
+    calls = program.calls_on(listed)
+    is_called = any(may_resize(each) or each.method in ("reverse", "sort") for each in calls)
+    return is_called or id(listed) in _updated(program)
 
 
 def stores_into(value: Value, program: Program) -> list[Store]:
@@ -29,13 +38,19 @@ def written_values(program: Program) -> set[int]:
 
 @remembered
 def otherwise_written(program: Program) -> set[int]:
-    """Returns the ids of the values that `del` changes, or an operator, as a function's `x /= 2` does its caller's."""
+    """Returns the ids of the values that are changed by `del` or an operator, themselves or through a view."""
+    return set(map(id, lineage(*_updated(program).values(), sources=_viewed)))
+
+
+@remembered
+def _updated(program: Program) -> dict[int, Value]:
+    """Returns by id the values that `del` changes, or an operator, as a function's `x /= 2` does its caller's."""
     updates = (each for each in program.events(Operation) if isinstance(each.node, nodes.AugmentedAssign))
     targets = [each.operands[0] for each in updates if _is_shared(each.operands[0], each) or _has_alias(each)]
     deleted = (target for each in program.tree.all(nodes.Delete) for target in each.targets)
     bases = (target.value for target in deleted if isinstance(target, nodes.Subscript))
     targets += [reading.value for base in bases for reading in program.readings(base)]
-    return set(map(id, lineage(*targets, sources=_viewed)))
+    return {id(each): each for each in targets}
 
 
 @remembered

@@ -10,7 +10,7 @@ from tf_lint.trace.interpreter import names
 from tf_lint.trace.interpreter.functions import Actuals, invoke
 from tf_lint.trace.interpreter.machine import Machine, evaluates
 from tf_lint.trace.interpreter.state import CONTENT, Attributes, content, snapshot
-from tf_lint.trace.joins import blurred, join
+from tf_lint.trace.joins import blurred, can_vary, join
 from tf_lint.trace.values import (
     Const,
     Container,
@@ -127,10 +127,11 @@ def tamper(machine: Machine, base: Value) -> None:
 
 
 def unsettle(machine: Machine, base: Value) -> None:
-    """Says that unseen code may have run an object's methods, and so changed the constants that those assign."""
+    """Says that unseen code may have run an object's methods, and so changed the data that those assign."""
     if isinstance(base, Instance) and (cells := base.attributes):
         for name in sorted(base.cls.changing_attributes & cells.keys()):
-            machine.state.write(cells, name, blurred(cells[name]))
+            is_data = type(held := cells[name]) is Container or (type(held) is not Const and can_vary(held))
+            machine.state.write(cells, name, Unknown() if is_data else blurred(held))
 
 
 def _settings(machine: Machine, base: Value) -> Container | None:

@@ -16,6 +16,7 @@ from tf_lint.trace.interpreter.settings.holders import pydantic_object
 from tf_lint.trace.interpreter.settings.reading import settings_from, supplied_to
 from tf_lint.trace.interpreter.state import content, snapshot
 from tf_lint.trace.joins import can_vary, join
+from tf_lint.trace.lineage import leaves
 from tf_lint.trace.places import Branch
 from tf_lint.trace.values import (
     Carried,
@@ -121,7 +122,11 @@ def perform(machine: Machine, call: Call, actuals: Actuals) -> Value:
 
 
 def _hand_over(machine: Machine, call: Call, actuals: Actuals) -> None:
-    """Forgets what a library may change by running a function or a container's method that it is given."""
+    """Forgets what a library may change by running a function, or a method of an object, that it is given."""
+    for each in leaves(*call.values):
+        # What a layer sets up when it is built is followed at that time.
+        if type(each) is Instance and each.type and not each.cls.find(machine.externals.framework.prepare):
+            attributes.unsettle(machine, each)
     for value in (*actuals.positional, *actuals.keywords.values()):
         if type(value) is Member and type(value.base) is Container and value.name not in (*containers.READERS, "get"):
             containers.release(machine, value.base)

@@ -17,9 +17,9 @@ from tf_lint.trace.interpreter.declarations import layout_of
 from tf_lint.trace.interpreter.machine import Machine, evaluates, executes
 from tf_lint.trace.interpreter.search_path import has_rival
 from tf_lint.trace.interpreter.state import Deferred, content, resolved, snapshot
-from tf_lint.trace.joins import join, without_flavor
+from tf_lint.trace.joins import blurred, join, without_flavor
 from tf_lint.trace.places import Frame, Run, RunKind
-from tf_lint.trace.values import Const, ProjectModule, Sequence, Symbol, Unknown, Value, symbol_at
+from tf_lint.trace.values import Const, Container, ProjectModule, Sequence, Symbol, Unknown, Value, symbol_at
 
 _BUILTINS = frozenset({*dir(builtins), "__file__"})
 
@@ -89,8 +89,9 @@ def _import_from(machine: Machine, node: nodes.ImportFrom) -> None:
             bind(machine, alias.asname or alias.name, _deferred_member(machine, module, alias.name))
             continue
         scope.stars = (module, *scope.stars)
-        if machine.active.is_local:
-            for name, shadowed in list(scope.cells.items()):
+        for name, shadowed in list(scope.cells.items()):
+            # In an imported module only settings are worth it, which a star of local ones overrides.
+            if machine.active.is_local or (type(shadowed) in (Const, Container, Sequence) and name[0] != "_"):
                 machine.state.write(scope.cells, name, _deferred_override(machine, module, name, shadowed))
 
 
@@ -134,16 +135,17 @@ def module_member(machine: Machine, module: Value | None, name: str) -> Value | 
         return None
     scope = load(machine, module.path)
     if scope and (value := _own(scope, name)):
-        return value
+        return blurred(value) if type(value) is Const and machine.loader.summary(module.path, _edits_itself) else value
     if submodule := machine.loader.find_submodule(module.path, name):
         return None if scope and machine.loader.summary(module.path, _edits_itself) else ProjectModule(submodule)
     return _from_stars(machine, scope.stars, name, set()) if scope else None
 
 
-def _edits_itself(package: Tree) -> bool:
-    """Whether it may put something else under a submodule's name, as by `setattr(sys.modules[__name__], ...)`."""
-    is_taken = any(dotted_name(each.value) == "sys.modules" for each in package.all(nodes.Subscript))
-    return is_taken and any(dotted_name(each.function) == "setattr" for each in package.all(nodes.Call))
+def _edits_itself(module: Tree) -> bool:
+    """Whether it may rebind any of its names, as by `globals().update(...)` or through `sys.modules`."""
+    called = {each.function.id for each in module.all(nodes.Call) if isinstance(each.function, nodes.Name)}
+    taken = (dotted_name(each.value) == "sys.modules" for each in module.all(nodes.Subscript))
+    return "globals" in called or ("setattr" in called and any(taken))
 
 
 @cache
