@@ -218,14 +218,21 @@ from tf_lint.model.needs.readiness import NotReady
 from tf_lint.model.needs.slopes import MissingGradient
 from tf_lint.model.network.classes import constructions_of, is_abstract, own_stores, subclasses
 from tf_lint.model.network.constructions import callee_name, forward_pass, is_in_layer, makes_layer
-from tf_lint.model.network.model_calls import ModelCall, has_own_step, is_model_call, is_model_step, is_scored
+from tf_lint.model.network.model_calls import (
+    ModelCall,
+    has_own_step,
+    is_model_call,
+    is_model_step,
+    is_only_part,
+    is_scored,
+)
 from tf_lint.model.network.networks import Assembly, Network, Style, network_of
 from tf_lint.model.network.serialization import COMMON_KEYS, Serializable
 from tf_lint.model.network.state import Switch
 from tf_lint.model.network.wiring import is_concrete, layer_calls, upstream
 from tf_lint.model.objects import attachments, escapes
 from tf_lint.model.optional import defaults_to_none, includes_none
-from tf_lint.model.origins import has_untyped_receiver, is_foreign, is_from_unknown_library
+from tf_lint.model.origins import has_untyped_receiver, is_foreign, is_from_unknown_library, is_uniform
 from tf_lint.model.style.docstrings import Docstring, decorator_words, docstring_of
 from tf_lint.model.style.names import is_public, module_name, snake_case
 from tf_lint.model.style.objectives import CustomObjective

@@ -106,6 +106,9 @@ class Breach(Fact):
 
     def _is_subject_tested(self, program: Program) -> bool:
         tests = [branch.test for branch in open_branches(self.event.place) if branch.test] if self.subject else []
+        tree = self.event.frame.tree
+        if self.subject and (matched := tree.enclosing(self.event.node, nodes.Match)):
+            tests.append(matched.subject)
         # Code that dispatches on the class of one value expects others to match it. That excuses no misspelling.
         is_dispatch = any(last_name(node) == "isinstance" for node in walk(*tests)) or (
             tests and any(each.is_made_by("builtins.type") for each in tested_around(self.event.place))

@@ -150,4 +150,5 @@ def names_a_model(method: nodes.Expression) -> bool:
 
 def names_a_mask(variable: str) -> bool:
     """Whether a variable is named for a label of each pixel. With no model in sight, it looks like a second image."""
-    return bool(re.search(r"mask|(^|_)seg|label_?map|annotation", variable, re.IGNORECASE))
+    is_class = variable.startswith(("has_", "is_", "wear", "with_"))
+    return not is_class and bool(re.search(r"mask|(^|_)seg|label_?map|annotation", variable, re.IGNORECASE))

@@ -5,7 +5,7 @@ from tf_lint.library.libraries import FOREIGN_OBJECT_ROOTS, FOREIGN_ROOTS
 from tf_lint.library.program import Program
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import root_symbol
-from tf_lint.trace.values import Instance, Symbol, Term, Value
+from tf_lint.trace.values import Computed, Const, Instance, Sequence, Symbol, Term, Value
 
 
 def is_foreign(value: Value) -> bool:
@@ -38,3 +38,12 @@ def _is_open(value: Value) -> bool:
 
 def _is_mixin(instance: Instance) -> bool:
     return instance.call is None and len(instance.cls.mro) == 1 and not instance.cls.find("__init__")
+
+
+def is_uniform(data: Value) -> bool:
+    """Whether its numbers are all the same, as the labels of a folder of one class are, and so fit in any order."""
+    if isinstance(data, Computed) and data.operation.operator in ("*", "/"):
+        first = data.operation.operands[0]
+        is_repeated = isinstance(first, Sequence) and first.is_exact and len(first.items) == 1
+        return is_repeated or (is_uniform(first) and isinstance(data.operation.operands[-1], Const))
+    return data.origin is not None and (data.origin.name or "").rpartition(".")[2] in ("fill", "full", "ones", "zeros")

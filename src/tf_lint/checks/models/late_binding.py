@@ -16,6 +16,7 @@ from tf_lint.api import (
     Program,
     Tree,
     Violation,
+    holds_symbolic,
     is_concrete,
     lineage,
     nodes,
@@ -25,6 +26,8 @@ from tf_lint.api import (
 )
 
 _LAMBDA = "keras.layers.Lambda"
+_MODEL_USES = ("compile", "evaluate", "export", "fit", "predict", "predict_on_batch")
+_DATASET_USES = ("as_numpy_iterator", "get_single_element", "reduce", "save")
 _READERS = ("builtins.iter", "builtins.list")
 
 
@@ -66,7 +69,7 @@ def _names(root: nodes.Node) -> list[nodes.Name]:
 def _outlives(call: Call, loop: Loop, program: Program) -> bool:
     """Whether the function is run after the pass that made it: nothing in the pass uses up its model or dataset."""
     inside = program.within(loop, Call)
-    if any(each.is_opaque or each.is_method(MODEL, "compile", "evaluate", "fit", "predict") for each in inside):
+    if any(each.is_opaque or _uses_up(each) for each in inside):
         return False
     if call.name == _LAMBDA:
         inputs = [each.values[0] for each in program.calls_on(call.result) if each.arguments]
@@ -84,3 +87,13 @@ def _outlives(call: Call, loop: Loop, program: Program) -> bool:
     read = [each.loop.iterable for each in program.within(loop, LoopEntered)]
     read += [each.values[0] for each in inside if each.name in _READERS and each.arguments]
     return is_deferred and not any(each.is_a(DATASET) for each in lineage(*filter(None, read)))
+
+
+def _uses_up(call: Call) -> bool:
+    is_run = call.is_method(MODEL, "__call__") and not holds_symbolic(call.result) and not call.body
+    return (
+        is_run
+        or call.is_method(MODEL, *_MODEL_USES)
+        or call.is_method(DATASET, *_DATASET_USES)
+        or call.method == "adapt"
+    )

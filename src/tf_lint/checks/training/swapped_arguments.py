@@ -23,6 +23,7 @@ from tf_lint.api import (
     Value,
     Violation,
     is_scorer,
+    is_uniform,
     lineage,
     operation_name,
     rule,
@@ -47,6 +48,9 @@ def check_call(call: Call, ctx: Context) -> Iterator[Violation]:
     if isinstance(compared, Computed) and compared.operation.operator in (">", ">="):
         truth = compared.operation.operands[0]
     prediction = Prediction.behind(truth, ctx.program, *_DECISIONS)
+    # The divergence from an even prior is a penalty, and is meant this way round.
+    if name == "kl_divergence" and is_uniform(answer):
+        return
     if prediction and _is_only_data(answer, call, ctx.program):
         yield Violation(call.node, details={"function": name}, related=[prediction.call])
 
@@ -90,7 +94,11 @@ def _is_only_data(value: Value, at: Call, program: Program) -> bool:
     tape = tape_around(at)
     for each in lineage(value):
         call = each.origin
-        is_run = call and (call.is_opaque or call.method in (None, "__call__", "predict")) and not call.name
+        is_run = (
+            call
+            and (call.is_opaque or call.method in (None, "__call__", "get_tensor", "predict", "run"))
+            and not call.name
+        )
         if is_run or each.is_a(LAYER, *VARIABLE_MAKERS) or program.stores_on(each):
             return False
         if isinstance(each, Parameter | Unknown | Instance) and tape is None:

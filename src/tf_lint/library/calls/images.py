@@ -12,6 +12,7 @@ from tf_lint.trace.values import Const, constant
 
 PIXEL_RANGE = (0.0, 255.0)
 
+_DEEP_SCALES = (1 / 65535, 1 / 65536)
 _PIXEL_DIVISORS = (255, 256, 127.5)
 _SELF_SCALING = re.compile(r"keras\.applications\.(\w+\.)?(ConvNeXt|EfficientNet|MobileNetV3)\w+")
 _CAFFE_RANGE = (-114.8, 140.2)
@@ -65,6 +66,8 @@ def rescaled(x: Tensor, factor: object, offset: object, by: Event) -> Content | 
         held = Content("pixels", by, PIXEL_RANGE, x.order)
     if not (held and held.bounds and isinstance(factor, int | float) and isinstance(offset, int | float)):
         return None
+    if held.bounds == PIXEL_RANGE and factor in _DEEP_SCALES:
+        return None  # Its file has 16 bits for each pixel.
     black, white = (bound * factor + offset for bound in held.bounds)
     return Content("pixels", held.source if held.is_scaled_down else by, (black, white), held.order)
 

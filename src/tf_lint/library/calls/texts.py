@@ -7,6 +7,7 @@ from tf_lint.library.registry import Array, layer_names, models, op_names
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape
 from tf_lint.library.sizes import Count, Size, as_int
 from tf_lint.library.tensor import ANY, Ids, Padding, Tensor, single
+from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Sequence
 
 TOKENIZER = "keras.preprocessing.text.Tokenizer"
@@ -51,10 +52,11 @@ def pad_sequences(call: Arguments) -> Tensor:
     if x.shape.rank == 1 and x.dtype and x.dtype.is_number:
         raise MismatchError("op-rank", x.shape, Shape(("N", "T")))
     rows, dtype = x.shape.at(0) or Count(call.call), call.dtype(2, default="int32")
-    # Each step of a sequence may itself be a vector. One of whole numbers hardly is, unless a library made the rows.
+    # Each step of a sequence may itself be a vector. One of whole numbers for an Embedding is not.
     given = call.value(0)
     is_made = isinstance(given, Sequence) and any(each.origin and each.origin.name for each in given.items)
-    if is_ragged or (x.shape.is_open and not x.shape.sizes and call.call.lacks("dtype", 2) and not is_made):
+    may_be_ids = x.shape.is_open and not x.shape.sizes and call.call.lacks("dtype", 2) and not is_made
+    if is_ragged or (may_be_ids and mentions(call.program, "Embedding")):
         shape = Shape((rows, length))
     else:
         shape = Shape((rows, length, *x.shape.sizes[2:])) if not x.shape.is_open else UNKNOWN.stacked(rows)

@@ -38,6 +38,7 @@ from tf_lint.trace.references import mentions
 from tf_lint.trace.text import is_same_path
 from tf_lint.trace.values import (
     NONE,
+    Const,
     Container,
     Instance,
     Mapping,
@@ -65,6 +66,7 @@ _ONLY_ON_TOOLS = (
     *_ONLY_ON_MODELS, "adapt", "apply_gradients", "fit_on_texts", "fit_transform", "gradient", "load_weights",
     "predict", "save_weights", "set_weights", "update_state",
 )  # fmt: skip
+_ENUMS = ("Enum", "Flag", "IntEnum", "IntFlag", "StrEnum")
 _DATA = ("DataFrame", "Series", "Tensor", "list", "ndarray")
 
 
@@ -216,6 +218,8 @@ def _names_lacking(name: str, module: ProjectModule, program: Program) -> Collec
     names = None if tree and name in tree.module.bound else names_of(module, program)
     if names is None or name in names or name.startswith("__"):
         return None
+    if program.index and program.index.is_stored(name):
+        return None
     # Another module of the same name may come first on the path, unless this one stands beside a script.
     is_beside = module.path.parent == program.path.parent
     if is_beside and not program.imports.is_in_package(program.tree):
@@ -278,7 +282,12 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     # wraps one that is stored on a layer.
     if isinstance(base, Sequence):
         is_whole &= event.run.kind is RunKind.MAIN and (is_called or isinstance(node.value, nodes.Name))
-        is_whole &= bool(thing_of(base, program).sorts)
+        is_whole &= bool(thing_of(base, program).sorts) and not _is_reassigned(node.value, program)
+    # The member of an `Enum` is taken for its value.
+    if is_whole and isinstance(base, Const | Sequence) and mentions(program, *_ENUMS):
+        trees = (program.tree, *program.imports.trees(program.tree))
+        is_own = any(name in cls.bound for tree in trees for cls in tree.all(nodes.ClassDef))
+        is_whole = not is_own and name not in ("name", "value")
     # `cls` may be any subclass, and a function may be given one.
     if isinstance(base, Class):
         is_whole &= isinstance(node.value, nodes.Name) and is_written_out(node.value, program.tree)
@@ -315,6 +324,12 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
         versions=versions,
         flavor=members.flavor or Flavor.KERAS3,
     )
+
+
+def _is_reassigned(held: nodes.Expression, program: Program) -> bool:
+    """Whether it is an attribute that the file assigns twice, perhaps in a method that runs out of sight."""
+    stored = (each.name for each in program.tree.scopes.names if each.owner)
+    return isinstance(held, nodes.Attribute) and sum(name == held.name for name in stored) > 1
 
 
 def _is_column(node: nodes.Attribute, event: Event, program: Program) -> bool:

@@ -12,7 +12,7 @@ from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import ProjectModule, Symbol, Value
 
 # With these, a module can bind names that it never spells.
-_REFLECTION = frozenset({"globals", "locals", "vars", "exec", "execfile", "__builtins__", "builtins", "modules"})
+_REFLECTION = frozenset({"dir", "globals", "locals", "vars", "exec", "execfile", "__builtins__", "builtins", "modules"})
 
 
 def names_of(module: Value | None, program: Program) -> set[str] | None:
@@ -62,8 +62,11 @@ def _globals(tree: Tree) -> set[str] | None:
 
 @remembered
 def _reflects(tree: Tree) -> bool:
-    calls = (call for call in tree.all(nodes.Call) if not (last_name(call.function) == "vars" and call.arguments))
+    calls = (
+        call for call in tree.all(nodes.Call) if not (last_name(call.function) in ("dir", "vars") and call.arguments)
+    )
     named = {last_name(call.function) for call in calls if isinstance(call.function, nodes.Name)}
-    named |= {last_name(node.value) for node in tree.all(nodes.Attribute)}
-    named |= {last_name(node.value) for node in tree.all(nodes.Subscript)}
+    # A variable is often called `dir`.
+    holders = {last_name(node.value) for node in tree.all(nodes.Attribute)}
+    named |= holders.union(last_name(node.value) for node in tree.all(nodes.Subscript)) - {"dir"}
     return not _REFLECTION.isdisjoint(named)

@@ -121,7 +121,7 @@ def _assigned(tree: Tree) -> set[str]:
         each.name
         for each in targets
         if isinstance(each, nodes.Attribute)
-        and last_name(each.value) != "self"
+        and (last_name(each.value) != "self" or not tree.enclosing(each, nodes.ClassDef))
         and not isinstance(tree.parent(each), nodes.Attribute | nodes.Subscript | nodes.Call)
     }
     setters = (call for call in tree.all(nodes.Call) if last_name(call.function) in _SETTERS)

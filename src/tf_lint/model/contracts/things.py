@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cache, reduce
-from operator import and_, or_
-from typing import NamedTuple
+from operator import and_
 
 from tf_lint.library import contracts, table
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
@@ -18,6 +17,7 @@ from tf_lint.library.results import CALLBACK, CONVERTER, DATASET, LAYER, MODEL, 
 from tf_lint.library.saving import MODEL_COPIERS
 from tf_lint.library.sizes import is_many
 from tf_lint.library.sorts import Behaviour, Sort, behaviour_of
+from tf_lint.model.contracts.descriptions import CLASSES, NAMED, Thing, described
 from tf_lint.model.contracts.modules import may_replace_builtin
 from tf_lint.model.contracts.nones import unreturning
 from tf_lint.model.contracts.owners import (
@@ -38,6 +38,7 @@ from tf_lint.trace.interpreter.state import content
 from tf_lint.trace.lineage import is_from
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import (
+    NONE,
     Computed,
     Const,
     Container,
@@ -55,19 +56,10 @@ from tf_lint.trace.values import (
 )
 
 FRAME, SERIES, PICTURE = "pandas.DataFrame", "pandas.Series", "PIL.Image.Image"
-_STR, _PATH = "builtins.str", "pathlib.Path"
 _INT, _FLOAT = Sort.NUMBER | Sort.INT, Sort.NUMBER | Sort.FLOAT
 _TENSOR = Sort.DATA | Sort.TENSOR
 _OF_DATA = _TENSOR | Sort.FLOAT | Sort.ARRAY | Sort.SEVERAL
 _LITERALS: dict[type, Sort] = {bool: Sort.NUMBER, int: _INT, float: _FLOAT, str: Sort.STR}
-# The first that fits gives a thing its name.
-_NAMES = {
-    Sort.SCALAR: "scalar", Sort.TENSOR: "Tensor", Sort.DATA: "ndarray", Sort.INT: "int", Sort.FLOAT: "float",
-    Sort.NUMBER: "number", Sort.STR: "str", Sort.PATH: "Path", Sort.FILE: "file", Sort.LIST: "list",
-    Sort.TUPLE: "tuple", Sort.DICT: "dict", Sort.ITERATOR: "iterator", Sort.DATASET: "Dataset",
-}  # fmt: skip
-_NAMED = reduce(or_, _NAMES)
-_CLASSES = {Sort.STR: _STR, Sort.PATH: _PATH, Sort.ARRAY: ARRAY}
 _DTYPE = re.compile(r"(numpy|tensorflow)\.(float|u?int)\d+")
 _REDUCTIONS = ("max", "mean", "min", "sum")
 _MAKERS: dict[str | None, str] = {"logging.getLogger": "logging.Logger", "datetime.datetime.now": "datetime.datetime"}
@@ -97,14 +89,6 @@ ONLY_METHODS = (
 )
 
 
-class Thing(NamedTuple):
-    sorts: Sort = Sort.UNKNOWN
-    name: str = ""
-    """What a message calls it. For the `None` that a function gives, it is the function's name."""
-    cls: str | None = None
-    """The name that the tables have for its class, if that is sure and is none of TensorFlow's."""
-
-
 _UNKNOWN = Thing()
 
 
@@ -125,7 +109,7 @@ def behaviour_behind(call: Call, program: Program) -> Behaviour | None:
     if not isinstance(callee, Symbol) or (found := behaviour_of(callee.name)) is None:
         return None
     owner, _, name = callee.name.rpartition(".")
-    needs_object = owner in _CLASSES.values() or is_unbound(callee)
+    needs_object = owner in CLASSES.values() or is_unbound(callee)
     return None if needs_object or (owner == "builtins" and may_replace_builtin(name, call, program)) else found
 
 
@@ -135,24 +119,20 @@ def _things(program: Program) -> dict[int, tuple[Value, Thing]]:
     return {}
 
 
-@cache
-def _of(sorts: Sort, cls: str | None = None) -> Thing:
-    name = next((name for sort, name in _NAMES.items() if sort in sorts), "")
-    return Thing(sorts, name, cls or next((each for sort, each in _CLASSES.items() if sort in sorts), None))
-
-
 def _find(value: Value, program: Program) -> Thing:
     if isinstance(value, Const):
         # A zero, an empty string or `None` is often a placeholder.
-        return _of(_LITERALS[type(value.value)]) if value.value else _UNKNOWN
+        return described(_LITERALS[type(value.value)]) if value.value else _UNKNOWN
     if isinstance(value, Sequence) and value.items and isinstance(last := value.items[-1], Element) and not last.loop:
         return _UNKNOWN  # It was added to something unknown, which may be an array.
     if isinstance(value, Sequence | Mapping):
-        return _of(Sort.DICT if isinstance(value, Mapping) else Sort.TUPLE if value.kind == "tuple" else Sort.LIST)
+        return described(
+            Sort.DICT if isinstance(value, Mapping) else Sort.TUPLE if value.kind == "tuple" else Sort.LIST
+        )
     if isinstance(value, Container):
         return thing_of(content(value), program)
     if isinstance(value, OneOf):
-        return _of(_shared(value.alternatives, program) & _NAMED & ~Sort.SCALAR)
+        return described(_shared(value.alternatives, program) & NAMED & ~Sort.SCALAR)
     if isinstance(value, Symbol):
         return _symbol(value)
     if name := class_named(value):
@@ -164,7 +144,11 @@ def _find(value: Value, program: Program) -> Thing:
     if tool := _tool(value, program):
         return tool
     if value.type:
-        return _data(value, program) if is_tensor(value) else _of(Sort.DATASET if _is_dataset(value) else Sort.UNKNOWN)
+        return (
+            _data(value, program)
+            if is_tensor(value)
+            else described(Sort.DATASET if _is_dataset(value) else Sort.UNKNOWN)
+        )
     if not isinstance(value, Result | Item | Member | Computed | Element):
         return _UNKNOWN
     holder = value.base if isinstance(value, Item) else None
@@ -174,7 +158,7 @@ def _find(value: Value, program: Program) -> Thing:
     if data.cls in (FRAME, SERIES, PICTURE):
         return data
     # An index or a size is taken for data of no axes, too.
-    return _of(sorts | data.sorts if sorts in _OF_DATA else sorts, _class(value, program))
+    return described(sorts | data.sorts if sorts in _OF_DATA else sorts, _class(value, program))
 
 
 def _shared(values: tuple[Value, ...], program: Program) -> Sort:
@@ -263,7 +247,7 @@ def _data(value: Value, program: Program) -> Thing:
     """Returns what the shapes tell. A layer or an op may give a list of tensors, or a distribution."""
     x = tensor_of(value, program)
     if not (x.kind or x.holder):
-        return _of(_TENSOR) if _has_loss(value) else _UNKNOWN
+        return described(_TENSOR) if _has_loss(value) else _UNKNOWN
     shape, dtype = x.shape, x.dtype
     has_many = any(map(is_many, shape.sizes))
     sized = Sort.DATA | Sort.SEVERAL | (Sort.MATRIX if shape.min_rank > 1 else Sort.DATA) if has_many else Sort.UNKNOWN
@@ -273,7 +257,7 @@ def _data(value: Value, program: Program) -> Thing:
         cls = SERIES if shape.rank == 1 else FRAME
         return Thing(Sort.DATA | sized, cls.rpartition(".")[2], cls)
     if x.holder == "list" and value.origin and value.origin.method in ("tolist", "to_list"):
-        return _of(Sort.LIST)
+        return described(Sort.LIST)
     if x.holder:
         return _UNKNOWN
     if x.is_tensor:
@@ -284,7 +268,7 @@ def _data(value: Value, program: Program) -> Thing:
     if sorts and shape.rank == 0 and shape.source:
         sorts |= Sort.SCALAR
     sorts |= sized
-    return _of(sorts | Sort.FLOAT if sorts and dtype and dtype.is_float else sorts)
+    return described(sorts | Sort.FLOAT if sorts and dtype and dtype.is_float else sorts)
 
 
 def _is_computed(value: Value) -> bool:
@@ -375,7 +359,8 @@ def _items(whole: Value, program: Program) -> Sort:
         items = whole.items if isinstance(whole, Sequence) else tuple(map(Const, whole.entries))
         return _shared(items, program) & (_INT | _FLOAT | Sort.STR) if whole.is_exact else Sort.UNKNOWN
     if (sorts := thing_of(whole, program).sorts) & (Sort.STR | Sort.FILE):
-        return Sort.STR
+        mode = whole.origin.given("mode", 1) if Sort.FILE in sorts and whole.origin else NONE
+        return Sort.STR if mode == NONE or "b" not in str(constant(mode) or "b") else Sort.UNKNOWN
     if sorts & (Sort.TENSOR | Sort.ARRAY) and sorts & (Sort.TENSOR | Sort.FLOAT):
         return sorts & (_TENSOR | Sort.FLOAT)
     # The program may put anything into a list that a library gave it.

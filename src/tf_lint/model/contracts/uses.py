@@ -29,7 +29,7 @@ _NO_METHODS = ("ndim", "shape", "size")
 _OF_PROXIES = ("assert_", "bind", "call_", "called", "delay", "options", "remote", "return_value", "side_effect")
 _OPERATORS = frozenset({"+", "-", "*", "/", "//", "%", "**", "@", "<", "<=", ">", ">="})
 _NUMBER_FORMAT = re.compile(r":[^:{}]*[deEfg%]\}$")
-_PERCENT_FIELD = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?([a-zA-Z%(*])")
+_PERCENT_FIELD = re.compile(r"%[-+ #0]*\d*(?:\.\d*)?([a-zA-Z%(*])")
 
 
 class Use(NamedTuple):

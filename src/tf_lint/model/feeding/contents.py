@@ -47,7 +47,7 @@ class StrayId(Misfit):
                     link=made,
                     cause=step.layer,
                 )
-            elif step.layer and (words := _uncounted_padding(step)) and _arrives(route, words.source):
+            elif step.layer and (words := _uncounted_padding(step, program)) and _arrives(route, words.source):
                 event, made = route[-1].event, step.layer.origin
                 yield cls("vocabulary", event, route[-1].site, related=[words.source], link=made, cause=step.layer)
         for scoring in program.all(Scoring):
@@ -86,7 +86,7 @@ class NotNumbers(Misfit):
                 yield replace(misfit(cls, "labels", scoring, dtype=dtype.name), related=[dtype.source], link=None)
 
 
-def _uncounted_padding(step: Step) -> Content | None:
+def _uncounted_padding(step: Step, program: Program) -> Content | None:
     """Returns the words that an Embedding gets, if it has a row for each of them and none for the 0 before them."""
     words, made = single(step.given).holding("prepared"), step.layer.origin if step.layer else None
     size = made.value("input_dim") if made and step.name == "Embedding" else None
@@ -97,7 +97,7 @@ def _uncounted_padding(step: Step) -> Content | None:
     )
     if not (words and isinstance(counted, Member) and counted.base is words.fitted and counted.name in _VOCABULARIES):
         return None
-    tokenizer = counted.base.origin
+    tokenizer = None if program.stores_on(counted) or program.calls_on(counted, "update") else counted.base.origin
     return words if tokenizer and tokenizer.name == TOKENIZER and tokenizer.lacks("num_words") else None
 
 

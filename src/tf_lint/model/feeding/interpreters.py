@@ -18,6 +18,7 @@ from tf_lint.model.tensors.certainty import is_certain
 from tf_lint.model.tensors.inference import tensor_of
 from tf_lint.model.tensors.mismatches import Misfit
 from tf_lint.trace.lineage import makers
+from tf_lint.trace.paths import in_force, tested_around
 from tf_lint.trace.values import Symbol
 
 
@@ -45,7 +46,8 @@ class LiteInput(CallFact):
     def declared(self) -> Shape:
         """The shape that the converted model was built for, if it has one input."""
         network = self.conversion.network if self.conversion else None
-        return declared_shape(network) if network else UNKNOWN
+        is_restated = any(each.argument("input_signature") for each in self.program.method_calls("export"))
+        return declared_shape(network) if network and not is_restated else UNKNOWN
 
     @property
     def dtype(self) -> str | None:
@@ -56,7 +58,7 @@ class LiteInput(CallFact):
         if not (made and converter and network):
             return None
         stores = [each for each in self.program.stores_on(converter) if each.name == "inference_input_type"]
-        if stores:
+        if self.conversion and (stores := in_force(stores, self.conversion.call)):
             chosen, is_sure = stores[-1].value, stores[-1].is_implied_by(self.call)
             return chosen.name.rpartition(".")[2] if isinstance(chosen, Symbol) and is_sure else None
         first = (network.inputs or network.layers[0]).origin
@@ -69,7 +71,10 @@ class LiteDtype(Misfit):
     def search(cls, program: Program) -> Iterator[LiteDtype]:
         for each in program.all(LiteInput):
             given, needed = each.x.dtype, each.dtype
-            if given is None or not is_certain(each.call, given.source):
+            is_chosen = any(
+                call.method == "get_input_details" for value in tested_around(each.call.place) for call in makers(value)
+            )
+            if given is None or is_chosen or not is_certain(each.call, given.source):
                 continue
             if needed and given.name != needed:
                 yield cls("lite", each.call, details={"dtype": given.name, "expected": needed}, related=[given.source])

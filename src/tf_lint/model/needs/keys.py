@@ -114,7 +114,8 @@ def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
             record_keys(path, program) if is_untouched(holder, program) and not program.calls_on(source.result) else ()
         )
     if made and made.name == "builtins.vars" and made.arguments and (parsing := made.values[0].origin):
-        names = options_of(parsing, program) or ()
+        names = options_of(parsing, program) or set()
+        names = names and names | {each.name or "" for each in program.stores_on(parsing.result)}
         return names if is_untouched(holder, program) and not any(open_branches(lookup.place, lookup.frame)) else ()
     if made and made.name in PARSERS and is_untouched(holder, program):
         return _exact_keys(made.value("features"))

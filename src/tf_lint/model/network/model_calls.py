@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from tf_lint.library.layers import INPUT
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.readiness import FITS, SCORES
-from tf_lint.library.results import CALLBACK, DATASET, MODEL
+from tf_lint.library.results import CALLBACK, DATASET, MODEL, SEQUENTIAL
 from tf_lint.model.origins import has_untyped_receiver
 from tf_lint.trace.events import Call
-from tf_lint.trace.lineage import leaves
+from tf_lint.trace.lineage import leaves, lineage
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import Instance, Term, Value
@@ -59,6 +60,15 @@ def is_model_call(call: Call, program: Program) -> bool:
 def is_scored(model: Value | None, program: Program) -> bool:
     """Whether the program trains or evaluates the model. One that a test does neither with only stands in for one."""
     return model is not None and bool(program.calls_on(model, *FITS, *SCORES))
+
+
+def is_only_part(model: Value | None, program: Program) -> bool:
+    """Whether it is put into another model and never scored by itself, as a GAN's generator is."""
+    if model is None or is_scored(model, program):
+        return False
+    is_listed = any(call.name == SEQUENTIAL or call.is_method(SEQUENTIAL, "add") for call in program.calls_with(model))
+    given = (value for call in program.calls_on(model, "__call__") for value in call.values)
+    return is_listed or any(each.is_made_by(INPUT) for each in lineage(*given))
 
 
 def has_own_step(model: Value) -> bool:

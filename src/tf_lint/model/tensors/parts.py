@@ -172,7 +172,8 @@ def _part(value: Value, inference: Evaluator) -> object:
 def _window(bounds: tuple[Value, ...], inference: Evaluator) -> Window | None:
     (start, before), (stop, after) = (_offset(each, inference) for each in bounds[:2])
     is_sliding = start is stop and inference.plain(start) is UNSURE and inference.plain(bounds[2]) is None
-    return Window(after - before) if is_sliding and after > before else None
+    is_past_end = after > 0 and (start.is_made_by("builtins.len") or (isinstance(start, Item) and measured(start.base)))
+    return Window(after - before) if is_sliding and not is_past_end and after > before else None
 
 
 def _offset(value: Value, inference: Evaluator) -> tuple[Value, int]:

@@ -193,6 +193,8 @@ def _is_updated(machine: Machine, node: nodes.Expression) -> bool:
 
 
 def _bound(machine: Machine, member: Value, receiver: Value, cls: Class, node: nodes.Expression) -> Value:
+    if isinstance(member, Instance) and member.cls.find("__get__"):
+        return Unknown()
     if isinstance(member, OneOf):
         return join(_bound(machine, each, receiver, cls, node) for each in member.alternatives)
     if not isinstance(member, Function) or member.is_static:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from tf_lint.syntax import nodes
+from tf_lint.syntax.scopes import bound_by
+from tf_lint.syntax.tree import walk
 from tf_lint.trace.interpreter import folding, names
 from tf_lint.trace.interpreter.machine import Machine, executes
 from tf_lint.trace.interpreter.state import snapshot
@@ -72,18 +74,28 @@ def _match(machine: Machine, node: nodes.Match) -> None:
 
 @executes(nodes.Try)
 def _try(machine: Machine, node: nodes.Try) -> None:
-    """A handler starts from the state before the body: what the body did before it failed is dropped."""
+    """A handler starts from the state before the body, but for the variables that the body assigns."""
+    scope, assigned = machine.active.scope, _assigned_in(node)
 
     def handle(handler: nodes.Handler) -> None:
         if handler.exception:
             machine.evaluate(handler.exception)
         if handler.name:
             names.bind(machine, handler.name, Unknown())
-        machine.execute(handler.body)
+        with names.blurring(machine, scope, assigned):
+            machine.execute(handler.body)
 
     origin = machine.place
     handlers = [(Branch(origin), partial(handle, handler)) for handler in node.handlers]
     machine.fork((origin, partial(machine.execute, node.body + node.orelse)), *handlers)
     was_live, machine.is_live = machine.is_live, True
-    machine.execute(node.finalbody)
+    with names.blurring(machine, scope, () if was_live else assigned):
+        machine.execute(node.finalbody)
     machine.is_live &= was_live
+
+
+def _assigned_in(node: nodes.Try) -> list[str]:
+    statements = walk(*node.body, skip=(nodes.ClassDef, nodes.Expression, nodes.FunctionDef))
+    return [
+        each.name for inner in statements if type(inner) is nodes.Assign for each in bound_by(inner) if not each.owner
+    ]

@@ -134,7 +134,7 @@ def _hand_over(machine: Machine, call: Call, actuals: Actuals) -> None:
             containers.release(machine, value)
         elif (function := function_of(value)) and isinstance(function.node, nodes.FunctionDef) and not call.callbacks:
             for name in function.node.globals:
-                if can_vary(function.scope.module.cells.get(name)):
+                if can_vary(held := function.scope.module.cells.get(name)) or type(held) is Container:
                     names.blur_name(machine, function.scope.module, name)
             if isinstance(value, Method):
                 containers.release_filled(machine, value.receiver)

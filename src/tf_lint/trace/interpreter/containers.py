@@ -35,6 +35,9 @@ READERS = frozenset({"count", "index", "issubset", "union", "intersection", "dif
 
 
 def collection(machine: Machine, kind: Literal["tuple", "list", "set"], items: list[Value], is_exact: bool) -> Value:
+    if kind == "set":
+        items = list(dict.fromkeys(items))
+        is_exact = is_exact and (len(items) < 2 or all(type(each) is Const for each in items))
     sequence = _bounded(kind, items, is_exact)
     return sequence if kind == "tuple" else machine.container(sequence)
 

@@ -210,9 +210,18 @@ def _assumed_constant(paths: list[Changes], has_decided: bool) -> list[tuple[Cel
         for path in paths
         for slot, (cells, value) in path.items()
         if (before := cells.get(slot[1])) != value
-        and (isinstance(before, Const) or (has_decided and slot[1] == CONTENT and _has_content(before)))
+        and (
+            isinstance(before, Const)
+            or _changes_kind(before, value)
+            or (has_decided and slot[1] == CONTENT and _has_content(before))
+        )
     }
     return list(stale.values())
+
+
+def _changes_kind(before: Value | None, after: Value) -> bool:
+    """Whether something else takes the place of a list or a dict, as after `scores = np.append(scores, score)`."""
+    return type(before) is Container and any(type(each) is not Container for each in after.options)
 
 
 def _has_content(held: Value | None) -> bool:
@@ -222,6 +231,8 @@ def _has_content(held: Value | None) -> bool:
 
 
 def _varied(value: Value, loop: Loop) -> Value:
+    if type(value) is Container:
+        return join([value, Unknown()])
     held = content(value)
     if isinstance(held, Sequence):
         return Sequence(held.kind, held.items, False)

@@ -1,7 +1,9 @@
 """Objects that only hold what they are given: named tuples, dataclasses and namespaces."""
 
 from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.scopes import target_names
+from tf_lint.syntax.tree import walk
 from tf_lint.trace.binding import Signature
 from tf_lint.trace.definitions import Class
 from tf_lint.trace.events import Call
@@ -56,6 +58,7 @@ def fill(machine: Machine, instance: Instance, call: Call, actuals: Actuals) -> 
 def fields_of(cls: Class) -> list[str]:
     bodies = [base.node.body for base in reversed(cls.project_mro)]
     declared = [each for body in bodies for each in body if isinstance(each, nodes.Assign) and each.annotation]
+    declared = [each for each in declared if "ClassVar" not in map(last_name, walk(each.annotation or each))]
     return list(dict.fromkeys(name for each in declared for name in target_names(each.targets[0])))
 
 

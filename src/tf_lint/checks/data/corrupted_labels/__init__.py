@@ -13,6 +13,7 @@ from tf_lint.api import (
     has_own_step,
     inputs_of,
     is_from,
+    is_uniform,
     lineage,
     operation_name,
     pipelines_of,
@@ -56,6 +57,8 @@ def check_zip(fit: Fit, ctx: Context) -> Iterator[Violation]:
         seeds = [[call.given("seed") for call in calls] for calls in shuffles]
         is_alike = seeds[0] == seeds[1] and NONE not in seeds[0]
         if is_alike or not (sources[0] and sources[1]) or sources[0].values[:1] == sources[1].values[:1]:
+            continue
+        if any(is_uniform(value) for source in sources if source for value in source.values[:1]):
             continue
         # A `map` may mix two random batches on purpose, but not when they are the names of files.
         if not any(step.method == "map" for step in pipeline.steps) or sources[0].method == "list_files":

@@ -29,6 +29,7 @@ from tf_lint.api import (
 )
 
 _ENCODERS = ("keras.utils.to_categorical", "tensorflow.one_hot", "keras.ops.one_hot")
+_COMPARISONS = frozenset({"!=", "<", "<=", "==", ">", ">="})
 # None of these brings back the ids that were there.
 _THROUGH = ("cast", "flip_left_right", "flip_up_down", "round", "stack", "uint8")
 
@@ -90,5 +91,14 @@ def _blended(labels: Value, use: Call, program: Program) -> Iterator[Violation]:
             continue
         method = resizer.given(*RESIZERS[resizer.name])
         name = method.path if isinstance(method, Symbol) else "linear" if method == NONE else constant(method)
-        if isinstance(name, str) and "nearest" not in name.lower():
+        is_binary = any(map(_leaves_two_classes, _forms(first_input(call) or NONE, program)))
+        if isinstance(name, str) and "nearest" not in name.lower() and not is_binary:
             yield Violation(call.site.node, "blended", related=[use])
+
+
+def _leaves_two_classes(value: Value) -> bool:
+    """Between the two that a comparison or `// 255` gives, there is no third to invent."""
+    made = value.operation if isinstance(value, Computed) else None
+    return made is not None and (
+        made.operator in _COMPARISONS or (made.operator in ("/", "//") and Const(255) in made.operands)
+    )

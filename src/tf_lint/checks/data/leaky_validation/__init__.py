@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tf_lint.api import (
+    LOAD_MODEL,
     NONE,
     Call,
     Const,
@@ -17,9 +18,11 @@ from tf_lint.api import (
     escapes,
     lineage,
     makers,
+    nodes,
     operands_and_index,
     rule,
     sorted_by_class,
+    walk,
 )
 from tf_lint.checks.data.leaky_validation.overlaps import is_held_out_of, overlap
 from tf_lint.checks.data.leaky_validation.scalers import check_oversampling, check_scalers
@@ -71,8 +74,9 @@ def check_folds(fit: Fit, ctx: Context) -> Iterator[Violation]:
         if not (folds and made) or made.place.is_within(loop) or folds.value("n_splits", 0) == Const(1):
             continue
         is_per_fold = any(isinstance(each, Element) and each.loop is loop for each in _with_indices(fit.given("x")))
-        is_reset = any(call.method in _RESETS for call in program.within(loop, Call)) or escapes(fit.model, program)
-        if is_per_fold and not is_reset:
+        is_reset = any(call.method in _RESETS or call.name == LOAD_MODEL for call in program.within(loop, Call))
+        may_skip = any(isinstance(each, nodes.Keyword) and each.word != "pass" for each in walk(loop.node))
+        if is_per_fold and not (is_reset or may_skip or escapes(fit.model, program)):
             yield Violation(fit.site.node, "folds", related=[made])
             return
 

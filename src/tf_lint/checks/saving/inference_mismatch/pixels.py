@@ -73,6 +73,8 @@ def _undivided(serving: Serving) -> Content | None:
             if isinstance(each.node, nodes.AugmentedAssign) and each.operands[0] in lineage(serving.data):
                 return None
             known.append(each.operands[0])
+    if any(call.argument("out") for call in program.calls_with(serving.data)):
+        return None
     flows = ((each, features_of(each.result, program).content) for each in program.method_calls("flow"))
     known += [call.values[0] for call, pixels in flows if pixels and pixels.is_scaled_down and call.arguments]
     if not (known and is_raw(serving.data, known, program)):

@@ -13,6 +13,7 @@ from tf_lint.api import (
     Violation,
     has_own_step,
     is_of_one_kind,
+    is_only_part,
     is_scored,
     keras_root,
     labels_of,
@@ -30,6 +31,8 @@ def check_output(use: LossUse, ctx: Context) -> Iterator[Violation]:
     if site is None or (site is not use.call and use.is_inside_one_class):
         return
     if use.call.method == "compile" and ctx.is_test_code and not is_scored(use.call.receiver, ctx.program):
+        return
+    if use.call.method == "compile" and is_only_part(use.call.receiver, ctx.program):
         return
     message = "op" if use.loss is None else "probabilities" if use.takes_logits else "default"
     yield Violation(

@@ -41,7 +41,8 @@ def check_call(call: Call, ctx: Context) -> Iterator[Violation]:
     if prediction is None or (scores := prediction.output.scores) is None:
         return
     if name in PICKS:
-        message = _wrong_pick(call, prediction)
+        is_unravelled = any(operation_name(each) == "unravel_index" for each in ctx.program.calls_with(call.result))
+        message = None if is_unravelled else _wrong_pick(call, prediction)
     elif name in _SQUASHES:
         is_stand_in = ctx.is_test_code and not is_scored(prediction.call.receiver, ctx.program)
         message = "twice" if scores.is_probability and not (is_stand_in or is_only_ranked(call, ctx.program)) else None

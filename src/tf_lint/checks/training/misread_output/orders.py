@@ -20,6 +20,7 @@ from tf_lint.api import (
     is_from,
     is_prediction,
     is_scorer,
+    is_uniform,
     lineage,
     mentions,
     operands,
@@ -72,7 +73,11 @@ def _arrays(call: Call) -> list[Value]:
 
 def _is_paired(predict: Call, data: Value, meeting: Event, arrays: list[Value]) -> bool:
     sources = [list(lineage(each, sources=_ordered_sources)) for each in arrays]
-    apart = [each for each in sources if predict.result not in each and not isinstance(each[0], Const)]
+    apart = [
+        each
+        for each in sources
+        if predict.result not in each and not isinstance(each[0], Const) and not is_uniform(each[0])
+    ]
     if not any(predict.result in each for each in sources):
         return False
     if isinstance(meeting, Call) and is_scorer(meeting):

@@ -14,6 +14,7 @@ from tf_lint.api import (
     Tensor,
     Violation,
     as_int,
+    is_only_part,
     meeting_site,
     rule,
 )
@@ -27,7 +28,9 @@ def check_loss(compiled: Compile, ctx: Context) -> Iterator[Violation]:
         message = _clash(loss, head.tensor) if loss.is_crossentropy else None
         if not (output and message and (site := meeting_site(compiled.call, output.source))):
             continue
-        if message == "one-class" and _is_refused(compiled, ctx.program):
+        if (message == "one-class" and _is_refused(compiled, ctx.program)) or is_only_part(
+            compiled.call.receiver, ctx.program
+        ):
             continue
         is_fatal = message == "one-class" or (message == "unbounded" and "categorical" in (loss.built_in or ""))
         yield Violation(
