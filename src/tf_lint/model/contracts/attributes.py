@@ -301,13 +301,8 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     if not is_whole and (not _is_slip(name, members.names) or is_common(name)):
         return None
     # A mixin reads what a subclass in another file sets.
-    if (
-        not is_whole
-        and isinstance(base, Instance)
-        and not base.call
-        and program.index
-        and program.index.is_shared(name)
-    ):
+    is_mixin = isinstance(base, Instance) and not (base.call or base.cls.find("__init__"))
+    if is_mixin and not is_whole and program.index and program.index.is_shared(name):
         return None
     if members.has_columns and not (is_called or is_whole) and not _is_no_word(name, members.names):
         return None

@@ -92,7 +92,11 @@ def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
         keys = _exact_keys(holder)
         is_slip = lookup.run is program.main.run and not any(map(str.isdigit, key)) and len(key) > 2
         is_plain = is_slip and key not in keys and lookup.is_local and not any(open_branches(lookup.place))
-        is_fixed = is_plain and not any(program.imports.summaries(program.tree, _stores_items))
+        is_fixed = (
+            is_plain
+            and not _stores_items(program.tree)
+            and not any(program.imports.summaries(program.tree, _registers))
+        )
         return keys if is_slip and (is_fixed or misspelt(key, keys)) else ()
     if isinstance(holder, Member) and holder.name == "signatures" and misspelt(key, ["serving_default"]):
         return ["serving_default"]
@@ -133,6 +137,20 @@ def _stores_items(tree: Tree) -> bool:
     is_updated = any(each.name in ("setdefault", "update") for each in tree.all(nodes.Attribute))
     keyed = (each.index for each in targets if isinstance(each, nodes.Subscript))
     return is_updated or not all(isinstance(index, nodes.Collection | nodes.Slice) for index in keyed)
+
+
+def _registers(tree: Tree) -> bool:
+    """Whether the file puts something into a dict that is a module's variable, as a registry's decorator does."""
+    filled = [
+        target.value
+        for each in tree.all(nodes.Assign)
+        for target in each.targets
+        if isinstance(target, nodes.Subscript)
+    ]
+    filled += [each.value for each in tree.all(nodes.Attribute) if each.name in ("setdefault", "update")]
+    roots = (each.value if isinstance(each, nodes.Attribute) else each for each in filled)
+    bindings = (bound for each in roots if isinstance(each, nodes.Name) for bound in tree.scopes.bindings_of(each))
+    return any(map(tree.scopes.is_module_level, bindings))
 
 
 def _exact_keys(value: Value | None) -> list[str]:
