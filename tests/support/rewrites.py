@@ -45,6 +45,8 @@ def add_comments(text, chance):
 def add_brackets(text, chance):
     """Returns the text with brackets around half of its expressions."""
     nodes = [each for each in values_in(ast.parse(text)) if chance.random() < 0.5]
+    # A generator may share its brackets with a call.
+    nodes = [each for each in nodes if not isinstance(each, ast.GeneratorExp)]
     return inserted(text, [pair for each in nodes for pair in zip(span(each, text), "()", strict=True)])
 
 

@@ -21,7 +21,7 @@ from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Call, Event
 from tf_lint.trace.lineage import root_symbol
-from tf_lint.trace.paths import is_handled, may_be_skipped, open_branches, tested_around
+from tf_lint.trace.paths import is_fallback, is_handled, may_be_skipped, open_branches, tested_around
 from tf_lint.trace.values import Instance, Term, Value
 
 
@@ -74,6 +74,7 @@ class Breach(Fact):
         is_expected = (
             is_handled(self.event, *self.errors) or is_version_guarded(self.event) or may_be_skipped(self.event)
         )
+        is_expected = is_expected or is_fallback(self.event, "KeyError")
         return not (is_expected or self._is_subject_tested(program) or self._may_be_dispatched(program))
 
     @cached_property
@@ -111,7 +112,8 @@ class Breach(Fact):
             tests.append(matched.subject)
         # Code that dispatches on the class of one value expects others to match it. That excuses no misspelling.
         is_dispatch = any(last_name(node) == "isinstance" for node in walk(*tests)) or (
-            tests and any(each.is_made_by("builtins.type") for each in tested_around(self.event.place))
+            tests
+            and any(each.is_made_by("builtins.isinstance", "builtins.type") for each in tested_around(self.event.place))
         )
         if is_dispatch and not misspelt(self.word, self.candidates):
             return True

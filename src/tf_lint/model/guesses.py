@@ -9,7 +9,7 @@ from tf_lint.syntax.questions import last_name, string_of
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Call, Event
 from tf_lint.trace.lineage import root_symbol
-from tf_lint.trace.paths import is_probed, is_version_tested
+from tf_lint.trace.paths import is_probed, is_version_tested, tests_an_import
 from tf_lint.trace.values import Member, Parameter, Value
 
 _OBJECT_NAME = re.compile(
@@ -46,10 +46,11 @@ def is_epsilon(value: Value) -> bool:
 
 def is_version_guarded(*visits: Event) -> bool:
     """Whether code may run only on a version that has what it uses. A flag such as `IS_TF1` is often set elsewhere."""
-    versions = r"hasattr|version|legacy|tf_?v?[12]|keras_?v?[23]|py(thon)?_?[23]|TYPE_CHECKING"
+    versions = r"version|legacy|tf_?v?[12]|keras_?v?[23]|py(thon)?_?[23]|TYPE_CHECKING"
     # Keras has other signatures on other backends.
-    words = re.compile(rf"{versions}|keras\.(backend|config)\.backend$", re.IGNORECASE)
-    return any(is_probed(each) or is_version_tested(each, words) for each in visits)
+    features = r"hasattr|^callable$|find_spec|\.signature$|keras\.(backend|config)\.backend$"
+    words = re.compile(f"{versions}|{features}", re.IGNORECASE)
+    return any(is_probed(each) or is_version_tested(each, words) or tests_an_import(each) for each in visits)
 
 
 def sounds_like_seeding(call: Call) -> bool:

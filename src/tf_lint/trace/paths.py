@@ -103,9 +103,15 @@ def is_version_tested(event: Event, words: re.Pattern[str] = _VERSION_WORDS) -> 
         if isinstance(outer, nodes.If | nodes.IfExpression | nodes.BooleanOp):
             tests.append(outer.left if isinstance(outer, nodes.BooleanOp) else outer.test)
     tested = lineage(*(branch.value for branch in branches if branch.value))
+    # A test may have been worked out earlier.
+    named = (each for each in walk(*tests) if isinstance(each, nodes.Name))
+    earlier = (bound.value for each in named for bound in event.frame.tree.scopes.bindings_of(each))
+    conditions = [each for each in earlier if isinstance(each, nodes.BooleanOp | nodes.Comparison | nodes.UnaryOp)]
     sources = (value.origin.callee if value.origin else value for value in tested)
     names = [*map(last_name, walk(*tests)), *(source.path for source in sources if isinstance(source, Symbol))]
-    return any(map(words.search, names)) or any(_asks_for_attribute(each, event.frame.tree) for each in walk(*tests))
+    return any(map(words.search, names)) or any(
+        _asks_for_attribute(each, event.frame.tree) for each in walk(*tests, *conditions)
+    )
 
 
 def _asks_for_attribute(node: nodes.Node, tree: Tree) -> bool:
@@ -164,6 +170,26 @@ def _catches(caught: nodes.Expression | None, errors: tuple[str, ...]) -> bool:
         return any(issubclass(getattr(builtins, error, Exception), handled) for error in errors)
     # A variable may hold any class, but `errors.NotFound` is not a base of Python's own.
     return not isinstance(caught, nodes.Attribute) or not all(hasattr(builtins, error) for error in errors)
+
+
+def tests_an_import(event: Event) -> bool:
+    """Whether it depends on a flag or a name that the fallback of an import sets."""
+    for branch in open_branches(event.place):
+        tree = branch.frame.tree
+        tested = (each for each in walk(*filter(None, [branch.test])) if isinstance(each, nodes.Name))
+        handlers = (
+            tree.enclosing(bound.node, nodes.Handler) for each in tested for bound in tree.scopes.bindings_of(each)
+        )
+        if any(each and each.exception and _catches(each.exception, ("ImportError",)) for each in handlers):
+            return True
+    return False
+
+
+def is_fallback(event: Event, *errors: str) -> bool:
+    """Whether it stands in a handler that names one of these, and so runs only where the first way failed."""
+    handler = event.frame.tree.enclosing(event.node, nodes.Handler)
+    caught = walk(handler.exception) if handler and handler.exception else ()
+    return any(last_name(each) in errors for each in caught)
 
 
 def is_probed(event: Event) -> bool:

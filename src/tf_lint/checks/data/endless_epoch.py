@@ -57,6 +57,8 @@ def _reads_to_the_end(call: Call, parameter: str) -> bool:
 def _may_stop(callback: Value) -> bool:
     """Whether it runs the project's code at every batch, and that may end the training."""
     if isinstance(callback, Instance):
-        code = walk(*(hook.node for hook in map(callback.cls.method, _BATCH_HOOKS) if hook))
+        hooks = [hook.node for hook in map(callback.cls.method, _BATCH_HOOKS) if hook]
+        helpers = (callback.cls.method(last_name(each)) for each in walk(*hooks) if isinstance(each, nodes.Attribute))
+        code = walk(*hooks, *(each.node for each in helpers if each))
         return any(isinstance(node, nodes.Raise) or last_name(node) in ("stop_training", "exit") for node in code)
     return callback.origin is not None and any(each.keyword in _BATCH_HOOKS for each in callback.origin.arguments)

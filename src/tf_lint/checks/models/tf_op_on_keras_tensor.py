@@ -18,6 +18,7 @@ from tf_lint.api import (
     direct_call_around,
     forward_pass,
     is_interchangeable,
+    is_version_guarded,
     makers,
     nodes,
     ops_in_blocks,
@@ -39,6 +40,7 @@ def check(program: Program, ctx: Context) -> Iterator[Violation]:
     reported = set()
     events = program.events(Call) if program.keras_version == 3 else ()
     refused = [call for call in events if refuses_symbolic(call) and not call.via and call.is_reachable]
+    refused = [call for call in refused if not is_version_guarded(call)]
     if ctx.is_porting and ctx.others.may_import():
         refused += ops_in_blocks(program)
     if ctx.is_porting and _names_a_layer("mean", ctx):

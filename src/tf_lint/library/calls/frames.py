@@ -19,9 +19,10 @@ NO_COLUMN = "column"
 
 _SHOWN = 5
 _STATISTICS = ("max", "mean", "median", "min", "std", "sum", "var")
-NOT_FRAMES = frozenset(
-    {*_STATISTICS, "agg", "count", "ewm", "expanding", "groupby", "quantile", "resample", "rolling", "squeeze", "xs"}
-)
+NOT_FRAMES = frozenset({
+    *_STATISTICS, "agg", "all", "any", "apply", "count", "ewm", "expanding", "groupby", "nunique", "quantile",
+    "resample", "rolling", "squeeze", "value_counts", "xs",
+})  # fmt: skip
 """The methods of a frame that may give a series, or groups."""
 _NAMING_LEVELS = ("groupby", "pivot", "pivot_table", "rename_axis", "set_index", "stack", "value_counts")
 _SAME = "abs bfill clip ffill fillna interpolate replace round shift diff pct_change"
@@ -76,8 +77,6 @@ def selected(x: Tensor, key: object) -> Tensor:
     rows = x.shape.at(0)
     if isinstance(key, slice | Window) or (isinstance(key, Tensor) and key.holder == "frame" and key.shape.rank == 1):
         size = sliced(rows, key) if isinstance(key, slice) else key.width if isinstance(key, Window) else None
-        # A slice of a row may leave its words out.
-        x = replace(x, content=None) if x.shape.rank == 1 and x.holding("words") else x
         return (
             _with_rows(x, size)
             if not isinstance(key, Tensor) or (key.dtype and key.dtype.name == "bool")
@@ -159,7 +158,9 @@ def located(x: Tensor, parts: tuple[object, ...], by_label: bool) -> Tensor:
 
 
 def _with_rows(x: Tensor, rows: Size) -> Tensor:
-    return x.thinned.with_shape(x.shape.with_first(rows))
+    # A part of a row may leave its words out.
+    kept = replace(x, content=None) if x.shape.rank == 1 and x.holding("words") else x
+    return kept.thinned.with_shape(x.shape.with_first(rows))
 
 
 @models("pandas.DataFrame")
@@ -360,7 +361,12 @@ def _may_have_levels(call: Arguments) -> bool:
 def pivot(call: Arguments, x: Tensor) -> Tensor:
     keys = ("values",) if _may_have_levels(call) else ("index", "columns", "values")
     need_columns(x, tuple(key for key in map(call.plain, keys) if type(key) is str))
-    return frame(Count(call.call), None)
+    # With several values, a name stands for a group of columns.
+    return (
+        frame(Count(call.call), None)
+        if type(call.plain("values")) is str and not isinstance(call.value("aggfunc"), Sequence)
+        else ANY
+    )
 
 
 @models("frame.unique")

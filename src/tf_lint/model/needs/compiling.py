@@ -31,7 +31,14 @@ def compile_needs(program: Program) -> Iterator[Unmet]:
         compiled, details = Compile.of(network), {"method": call.method}
         if compiled is None:
             if _is_uncompiled(network):
-                yield Unmet("uncompiled", call, details=details, related=_made(network), cause=network.value)
+                yield Unmet(
+                    "uncompiled",
+                    call,
+                    details=details,
+                    related=_made(network),
+                    cause=network.value,
+                    subject=network.value,
+                )
         elif (
             _lacks_loss(compiled) and (message := _without_loss(call, network, compiled)) and not network.may_add_losses
         ):

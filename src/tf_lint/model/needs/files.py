@@ -136,7 +136,9 @@ def _is_idle(writer: Artifact) -> bool:
 
 def _comes_too_late(writer: Artifact, file: Artifact, fits: list[Fit]) -> bool:
     is_trained = writer.network is not None and any(fit.model is writer.network.value for fit in fits)
-    return is_trained and writer.use not in saving.CHECKPOINTS and file.call.precedes(writer.call)
+    # A save under a test may keep the better of the old model and the new.
+    is_sure = is_trained and not any(open_branches(writer.call.place, writer.call.frame))
+    return is_sure and writer.use not in saving.CHECKPOINTS and file.call.precedes(writer.call)
 
 
 def _unwritten(file: Artifact, path: str, fits: list[Fit]) -> Iterator[Unmet]:
@@ -146,6 +148,8 @@ def _unwritten(file: Artifact, path: str, fits: list[Fit]) -> Iterator[Unmet]:
     paths = {
         each.path.exact: each for each in written if each.path.exact and _letters(each.path.exact) != _letters(path)
     }
+    if mentions(program, "shutil"):
+        return
     if meant := misspelt(path, paths):
         if not any(each.path.exact == meant for each in artifacts(program, *saving.READERS)):
             yield Unmet("other-path", file.call, word=path, candidates=[meant], related=[paths[meant].call], cause=path)

@@ -13,7 +13,7 @@ from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import Const, Symbol
+from tf_lint.trace.values import Const, Mapping, Symbol
 
 
 class UnloadableLambda(Unmet):
@@ -35,6 +35,9 @@ class UnloadableLambda(Unmet):
                         "default", call, related=[made], cause=call.node, versions=SUPPORTED, flavor=call.flavor
                     )
                 elif made.lacks("output_shape") and (name := _module_read_by(function, saved.program)):
+                    given = call.given("custom_objects")
+                    if (isinstance(given, Mapping) and name in given.entries) or mentions(program, "builtins"):
+                        continue
                     yield Unmet(
                         "global",
                         call,

@@ -16,6 +16,7 @@ from tf_lint.model.training.callbacks import LAMBDA_CALLBACK
 from tf_lint.model.training.logs import Logs
 from tf_lint.model.training.trainings import Fit
 from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.events import Call, Event, Lookup, Operation
 from tf_lint.trace.paths import open_branches
@@ -185,5 +186,5 @@ def _reads(logs: Value, frame: Frame, program: Program) -> Iterator[tuple[Event,
 
 def _reads_setting(branch: Branch) -> bool:
     return branch.test is not None and any(
-        isinstance(each, nodes.Name) and each.id == "self" for each in walk(branch.test)
+        last_name(each) in ("get", "self") or last_name(each).isupper() for each in walk(branch.test)
     )

@@ -4,17 +4,29 @@ from dataclasses import replace
 
 from tf_lint.library.arguments import Evaluator
 from tf_lint.library.calls.arrays import with_stated_shape
+from tf_lint.library.program import Program
 from tf_lint.library.shapes import Shape
-from tf_lint.library.sizes import Count
 from tf_lint.library.tensor import ANY, Content, Data, Tensor, either
 from tf_lint.model.tensors.columns import possible_columns
 from tf_lint.model.tensors.writes import is_rearranged, may_resize, otherwise_written, stores_into, written_values
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
-from tf_lint.trace.values import Member, Term, Value
+from tf_lint.trace.values import Member, Term, Value, constant
 
 _REWRITING = frozenset({"fill", "itemset", "partition", "paste", "put", "reverse", "sort"})
 _WRITING_FUNCTIONS = ("numpy.copyto", "numpy.place", "numpy.put", "numpy.putmask")
+_KEEPING_ROWS = (
+    "bfill",
+    "ffill",
+    "fillna",
+    "insert",
+    "pop",
+    "rename",
+    "replace",
+    "reset_index",
+    "set_index",
+    "sort_values",
+)
 _BUFFERS = ("numpy.empty", "numpy.ndarray", "numpy.zeros")
 
 
@@ -36,12 +48,7 @@ def after_changes(value: Value, data: Data, inference: Evaluator) -> Data:
     if isinstance(data, dict):
         return ANY if is_written or is_resized else data
     if data.holder == "frame" and (is_written or is_resized):
-        # A store by label may add a row, and one into an empty frame any number.
-        by_label = any(
-            isinstance(each.base, Member) and each.base.name in ("at", "loc") for each in stores_into(value, program)
-        )
-        is_fixed = isinstance(data.shape.at(0), Count) or not (is_resized or by_label or data.shape.at(0) == 0)
-        rows = data.shape.at(0) if is_fixed else None
+        rows = data.shape.at(0) if _keeps_rows(value, data, program) else None
         shape = Shape((rows, None)[: len(data.shape.sizes)], source=data.shape.source)
         return Tensor(shape, holder="frame", columns=possible_columns(value, data, program), kind=data.kind)
     if data.columns and program.opaque_calls_near(value):
@@ -57,6 +64,20 @@ def after_changes(value: Value, data: Data, inference: Evaluator) -> Data:
         content = _filling(value, data, inference) if value.is_made_by(*_BUFFERS) else None
         return ANY if data.holder == "list" else replace(data, content=content, ids=None)
     return data
+
+
+def _keeps_rows(value: Value, frame: Tensor, program: Program) -> bool:
+    """A store by label may add a row, and one into an empty frame any number."""
+    stores = stores_into(value, program)
+    by_label = any(isinstance(each.base, Member) and each.base.name in ("at", "loc") for each in stores)
+    if by_label or frame.shape.at(0) == 0 or (stores and frame.shape.rank == 1):
+        return False
+    return all(map(_changes_only_columns, filter(may_resize, program.calls_on(value))))
+
+
+def _changes_only_columns(call: Call) -> bool:
+    is_across = constant(call.value("axis")) in (1, "columns") or (call.value("columns") and not call.value("index"))
+    return bool(is_across) or call.method in _KEEPING_ROWS
 
 
 def _filling(buffer: Value, x: Tensor, inference: Evaluator) -> Content | None:

@@ -8,6 +8,7 @@ from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.applications import need_image_size
 from tf_lint.library.calls.inputs import INPUTS
 from tf_lint.library.calls.operators import BROADCASTING, OPERATORS, computed
+from tf_lint.library.calls.through_numpy import still_a_frame
 from tf_lint.library.externals import is_layer_call
 from tf_lint.library.registry import EFFECTS, OPS, STREAMS
 from tf_lint.library.results import is_application
@@ -50,7 +51,9 @@ def data_step(event: Event, inference: Inference) -> Step | None:
         effect, given = EFFECTS[name], inference.data_at(subject, event) if subject else arguments.data(0)
     else:
         effect, given = STREAMS[name], inference.element(subject) if subject else ANY
-    return Step.taken(arguments.kind, event, event.node, given, lambda: Output(effect(arguments, given)))
+    return Step.taken(
+        arguments.kind, event, event.node, given, lambda: Output(still_a_frame(effect(arguments, given), arguments))
+    )
 
 
 def _operator_step(operation: Operation, inference: Inference) -> Step | None:

@@ -28,6 +28,7 @@ from tf_lint.trace.references import mentions
 from tf_lint.trace.values import NONE, Computed, Element, Item, Member, Parameter, Sequence, Symbol, Value, constant
 
 _COPYING = ("builtins.list", "builtins.tuple")
+_NESTING_COLUMNS = ("agg", "aggregate", "describe", "pivot", "pivot_table", "unstack")
 _NUMBER = Tensor(Shape(()))
 _TYPE_TESTS = (
     "builtins.isinstance", "builtins.type", "tensorflow.is_tensor", "tensorflow.nest.is_nested", "keras.ops.is_tensor",
@@ -117,7 +118,7 @@ def _may_be_no_frame(value: Value, program: Program) -> bool:
     """A row, a summary and the groups of a frame take a list of names too."""
     if isinstance(value, Parameter):
         return any(call.argument("axis", 1) for call in program.method_calls("apply"))
-    is_drawn = isinstance(value, Element) or (isinstance(value, Item) and isinstance(value.base, Element | Member))
+    is_drawn = isinstance(value, Element | Item) or any(each.method in _NESTING_COLUMNS for each in makers(value))
     return is_drawn or any(each.origin and each.origin.method in NOT_FRAMES for each in value.options)
 
 

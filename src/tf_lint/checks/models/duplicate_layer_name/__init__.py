@@ -18,6 +18,7 @@ from tf_lint.api import (
     Severity,
     Style,
     Violation,
+    is_version_guarded,
     network_of,
     operands,
     rule,
@@ -68,5 +69,5 @@ def check_slash(call: Call, ctx: Context) -> Iterator[Violation]:
     written = call.argument("name")
     if written and "/" in text_of(written.value).pattern and ctx.program.is_keras3(call.flavor):
         naming = network_of(call.result, ctx.program).naming
-        if naming and "/" in text_of(naming.value("name")).pattern:
+        if naming and "/" in text_of(naming.value("name")).pattern and not is_version_guarded(call):
             yield Violation(written.node or call.node, "slash", fix=without_slashes(written, ctx.fix).unsafe())

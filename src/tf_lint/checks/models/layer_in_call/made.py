@@ -8,12 +8,10 @@ from functools import cached_property
 
 from tf_lint.api import (
     LAYER,
-    Assembly,
     Branch,
     Call,
     CallFact,
     Frame,
-    Instance,
     Managed,
     Place,
     Program,
@@ -26,12 +24,9 @@ from tf_lint.api import (
     leaves,
     makes_layer,
     network_of,
-    nodes,
-    remembered,
     uses_of,
 )
-
-_RUNS_CALL = ("__call__", "compile", "fit", "evaluate", "predict")
+from tf_lint.checks.models.layer_in_call.blueprints import blueprints
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +49,7 @@ class LayerMadeInCall(CallFact):
             # In `Sequential([Dense(1)])` the Dense is the finding.
             only_groups = call.name in layers.CONTAINERS and any(map(made._is_new, given))
             is_cached = any(each.function and each.function.is_cached for each in call.place.around(Frame))
-            if not (only_groups or is_cached) and forward.function.node not in _blueprints(program):
+            if not (only_groups or is_cached) and forward.function.node not in blueprints(program):
                 yield made
 
     @cached_property
@@ -101,18 +96,3 @@ def _may_run_once(place: Place) -> bool:
         return is_init_scope(place)
     names = (name for name, value in place.frame.arguments.items() if value is place.frame.receiver)
     return isinstance(place, Branch) and bool(place.condition and uses_of(next(names, "self"), place.condition))
-
-
-@remembered
-def _blueprints(program: Program) -> set[nodes.FunctionDef | nodes.Lambda]:
-    """Returns the `call` methods that only wire a Functional model, as in `return Model(x, self.call(x))`."""
-    builders = (each.call.frame for each in program.all(Assembly) if each.call.frame.returned is each.model)
-    wiring = {
-        call.body.function.node
-        for frame in builders
-        for call in program.within(frame, Call)
-        if call.method == "call" and call.receiver in frame.arguments.values() and call.body and call.body.function
-    }
-    used = (call.receiver for call in program.method_calls(*_RUNS_CALL))
-    methods = (each.cls.method("call") for each in used if isinstance(each, Instance))
-    return wiring - {method.node for method in methods if method}

@@ -40,6 +40,8 @@ def unknown_to_keras(saved: Network, file: Artifact) -> list[Class | Function]:
     entries = given.entries if isinstance(given, Mapping) else {}
     names = {*map(str, entries), *(each.name for each in entries.values() if isinstance(each, Class | Function))}
     objectives = saved.compilation.values if saved.compilation and file.call.value("compile") == Const(True) else []
+    if any(each.call.value("include_optimizer") == Const(False) for each in file.origins):
+        objectives = []
     built = saved.as_built
     parts = lineage(built.value, *objectives, sources=lambda part: _inside(part, built))
     absent = (each for part in parts if (each := _definition(part, file)) and each.name not in names)

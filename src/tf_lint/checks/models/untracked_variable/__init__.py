@@ -19,6 +19,7 @@ from tf_lint.api import (
     attachments,
     constant,
     function_of,
+    is_version_guarded,
     leaves,
     root_symbol,
     rule,
@@ -45,7 +46,7 @@ def check(program: Program, ctx: Context) -> Iterator[Violation]:
         for attribute, value in attachments(layer, program):
             for call in filter(None, map(made.get, leaves(value))):
                 site = _site(call, layer) if _is_trainable(call) and not _follows_a_failure(call, program) else None
-                if site and not needs_no_tracking(call, layer, attribute, program):
+                if site and not is_version_guarded(call) and not needs_no_tracking(call, layer, attribute, program):
                     yield Violation(site.node, details={"attribute": attribute}, fix=_to_keras(call, ctx).unsafe())
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from tf_lint.api import (
+    CALLBACK,
     MODEL,
     TRAINABLE_LISTS,
     Call,
@@ -45,7 +46,10 @@ def needs_no_tracking(variable: Call, layer: Value, attribute: str, program: Pro
         isinstance(each, Member) and each.name == attribute for each in changed
     ):
         return True
-    if _is_setting(variable, layer, program):
+    # A callback that is given it sets it on a schedule.
+    if _is_setting(variable, layer, program) or any(
+        each.constructs(CALLBACK) for each in program.calls_with(variable.result)
+    ):
         return True
     return isinstance(layer, Instance) and (
         any(map(layer.cls.find, TRAINABLE_LISTS))
