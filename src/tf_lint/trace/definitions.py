@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from tf_lint.syntax import nodes
@@ -13,6 +13,7 @@ from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.scopes import bound_by
 from tf_lint.syntax.tree import Tree, walk
 from tf_lint.trace.binding import Signature
+from tf_lint.trace.memo import remembered
 from tf_lint.trace.symbols import LibraryType, combined_type
 from tf_lint.trace.values import Const, Symbol, Value
 
@@ -170,9 +171,7 @@ class Class(Definition):
     @cached_property
     def changing_attributes(self) -> set[str]:
         """The attributes that its methods assign, other than its constructor."""
-        methods = (each for base in self.project_mro for each in base.node.body if isinstance(each, nodes.FunctionDef))
-        inner = walk(*(method for method in methods if method.name.id != "__init__"), skip=(nodes.Expression,))
-        return {each.name for node in inner for each in bound_by(node) if each.owner}
+        return {name for base in self.project_mro for name in _changing_attributes(base.tree)(base.node)}
 
     def derives_from(self, *classes: str) -> bool:
         if self.library_base and not self.library_base.ancestors.isdisjoint(classes):
@@ -213,3 +212,16 @@ def function_of(value: Value | None) -> Function | None:
     if isinstance(value, Method):
         return value.function
     return value if isinstance(value, Function) else None
+
+
+@remembered
+def _changing_attributes(tree: Tree) -> Callable[[nodes.ClassDef], set[str]]:
+    """Returns a look-up that lasts as long as the tree, since each importer defines its classes anew."""
+
+    @cache
+    def assigned_by(cls: nodes.ClassDef) -> set[str]:
+        methods = (each for each in cls.body if isinstance(each, nodes.FunctionDef) and each.name.id != "__init__")
+        inner = walk(*methods, skip=(nodes.Expression,))
+        return {each.name for node in inner for each in bound_by(node) if each.owner}
+
+    return assigned_by
