@@ -1,6 +1,8 @@
 """Settings are values: a finding may rest on the default of an option or on a key of a file."""
 
 import pytest
+from support.files import notebook_json
+from support.linting import check_file
 
 import tf_lint
 from tf_lint.config.options import Options
@@ -204,6 +206,19 @@ LOAD = "import yaml\nconfig = yaml.safe_load(open('settings.yaml'))\n"
         (INI + "config.read('local.ini')\nmodel.save(config['paths']['out'])", {"a.ini": "[paths]\nout = runs"}),
         (INI + "config.set('paths', 'out', name)\nmodel.save(config['paths']['out'])", {"a.ini": "[paths]\nout = a"}),
         (INI + "model.save(config['paths']['out'])", {"a.ini": "out = runs"}),
+        ("import os\nos.chdir('runs')\n" + LOAD + "model.save(config['output']['model'])", YAML),
+        (
+            "import pathlib\npathlib.Path('settings.yaml').write_text(text)\n"
+            + LOAD
+            + "model.save(config['output']['model'])",
+            YAML,
+        ),
+        ("OUT = 'runs'\nexec(open('local.txt').read())\nmodel.save(OUT)", {}),
+        ("OUT = 'runs'\nfor key, value in more():\n    globals()[key] = value\nmodel.save(OUT)", {}),
+        (
+            "import base\nfor key, value in more():\n    setattr(base, key, value)\nmodel.save(base.OUT)",
+            {"base.py": "OUT = 'runs'"},
+        ),
         (LOAD + "model.save(config['out'])", {}),
         (LOAD + "model.save(config['out'])", {"settings.yaml": "out: ???"}),
         (LOAD + "model.save(config['out'])", {"settings.yaml": "out: [runs"}),
@@ -324,3 +339,33 @@ def test_the_cache_follows_a_file_that_appears_and_changes(tmp_path):
     code = LOAD + "model.save(config['out'])"
     texts = [{}, {"settings.yaml": "out: runs"}, {"settings.yaml": "out: a.keras"}]
     assert [len(tf_lint.check_paths(write(tmp_path, code, files), select=["TF601"])) for files in texts] == [0, 1, 0]
+
+
+def test_a_path_climbs_from_the_script_as_it_is_written(tmp_path):
+    code = "import yaml, pathlib\nmodel.save(yaml.safe_load(open(pathlib.Path(__file__).{} / 'c.yaml'))['out'])"
+    write(tmp_path, "", {"c.yaml": "out: a.keras", "src/c.yaml": "out: runs"})
+    for steps, count in (("parent", 1), ("parent.parent", 0), ("parents[1]", 0)):
+        (path := tmp_path / "src/main.py").write_text(SAVE + code.format(steps))
+        assert len(check_file(path, ["invalid-model-path"])) == count
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        ABSL + "flags.DEFINE_float('rate', 1, '')\nkeras.optimizers.Adadelta(FLAGS.rate)",
+        "import click\n@click.command()\n@click.option('--rate', type=float, default=1)\n"
+        "def main(rate):\n    keras.optimizers.Adadelta(rate)\nmain()",
+    ],
+)
+def test_a_whole_default_of_a_float_is_converted(tmp_path, code):
+    assert check(tmp_path, code, select="invalid-value") == []
+    assert check(tmp_path, code.replace("float", "integer" if "flags" in code else "int"), select="invalid-value")
+
+
+@pytest.mark.parametrize(
+    ("command", "count"), [("!ls", 2), ("%cd runs", 1), ("!cp a settings.yaml", 1), ("%env OUT=a", 1)]
+)
+def test_a_command_in_a_notebook_may_change_a_setting(tmp_path, command, count):
+    uses = "import os\nmodel.save(config['output']['model'])\nmodel.save(os.getenv('OUT', 'net.ckpt'))"
+    write(tmp_path, "", YAML | {"main.ipynb": notebook_json(command, SAVE + LOAD + uses)})
+    assert len(check_file(tmp_path / "main.ipynb", ["invalid-model-path"])) == count

@@ -27,11 +27,11 @@ _FIRST_PROMPT = re.compile(r"(?<![^\r\n])[ \t]*(?:>>>|In \[\d+\]:)(?: |(?![^\r\n
 _COMMAND = re.compile(r"(?:\\\r\n|\\[\r\n]|[^\r\n])*")
 _TIMED = re.compile(r"%(?:time|timeit|prun)(?:[ \t]+(?:-[nrplsTD][ \t]*\w+|-[tcqo]+|--[\w-]+))*[ \t]+(?=\S)")
 _SHELL = re.compile(r"(?:!!?|%(?:sx|system)[ \t]|%?(?=(?:pip|conda|mamba|micromamba|uv)[ \t]))[ \t]*")
-_AUTOMAGIC = re.compile(
+AUTOMAGICS = (
     r"(?:pip|conda|mamba|micromamba|uv|cd|ls|ll|pwd|cat|cp|mv|rm|mkdir|rmdir|env|set_env|run|load|load_ext|reload_ext"
     r"|autoreload|matplotlib|pylab|config|history|time|timeit|who|whos|tensorboard|pushd|popd|more|less|man)"
-    r"[ \t]+(?![ \t=(\[,]|[-+*/%&|^@<>:]+=)"
 )
+_AUTOMAGIC = re.compile(AUTOMAGICS + r"[ \t]+(?![ \t=(\[,]|[-+*/%&|^@<>:]+=)")
 _SUPPRESSION = re.compile(r"(?<=\s)#\s*(?:noqa|tf-lint:)[^\r\n]*\Z", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""(?P<skipped>\#[^\r\n]*|\\\r\n|\\[\r\n]|[=!<>]=

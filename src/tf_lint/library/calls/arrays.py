@@ -9,8 +9,8 @@ from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_sha
 from tf_lint.library.sizes import BATCH, Count, as_int, as_size, common, compute
 from tf_lint.library.spellings import CURRENT, Flavor
 from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Meaning, Tensor, TensorKind, mapped, single, tensors
-from tf_lint.trace.lineage import leaves
-from tf_lint.trace.values import Const, Instance, Mapping, Sequence, Value, constant
+from tf_lint.trace.lineage import is_from, leaves, lineage
+from tf_lint.trace.values import NONE, Const, Instance, Mapping, Sequence, Value, constant
 
 _TYPES = "float16 float32 float64 int32 int64 uint8"
 
@@ -54,7 +54,9 @@ def arange(op: Arguments) -> Tensor:
     size = compute(lambda low, end, pace: max(0, -((low - end) // pace)), first, as_int(stop), by) if by else None
     if isinstance(stop, Count) and first is not None and by == 1:
         size = stop.plus(-first)
-    whole = {"numpy": "int64", "tensorflow": "int32"}.get(op.library) if size is not None else None
+    # A bound that NumPy has worked out brings its own dtype.
+    is_typed = op.library != "numpy" and any(is_from(each, "numpy") for each in lineage(*op.call.values))
+    whole = {"numpy": "int64", "tensorflow": "int32"}.get(op.library) if size is not None and not is_typed else None
     ids = (
         Ids(first, first + size - 1, op.call, is_sorted=True)
         if first is not None and by == 1 and isinstance(size, int) and size
@@ -84,8 +86,8 @@ def packed(call: Arguments, x: Array) -> Tensor:
     x = as_written(call, x)
     if call.value("shape") or call.value("ndmin"):
         x = x.rearranged(call.stated_shape(2, "shape") if call.value("shape") else UNKNOWN)
-    if call.kind in _TYPES.split():
-        return _converted(x, call.gives(call.kind))
+    if call.kind in _TYPES.split() or call.value("dtype_hint") not in (None, NONE):
+        return _converted(x, call.gives(call.kind if call.kind in _TYPES.split() else None))
     return _cast(call, x, 1)
 
 
@@ -123,6 +125,7 @@ def as_written(call: Arguments, x: Tensor) -> Tensor:
         return x
     kinds, bits = set(map(type, written)), 64 if call.library == "numpy" else 32
     name = "bool" if kinds == {bool} else "string" if kinds == {str} else None
+    bits = 64 if kinds == {int} and any(isinstance(each, int) and abs(each) >= 2**31 for each in written) else bits
     if kinds <= {int, float} and (call.library != "keras" or float in kinds):
         name = f"{'float' if float in kinds else 'int'}{bits}"
     whole = [each for each in map(as_int, written) if each is not None] if kinds == {int} else []

@@ -9,13 +9,15 @@ from tf_lint.library.registry import Array, array_names, models, op_names
 from tf_lint.library.shapes import MismatchError, Shape, as_shape, axes_in, broadcast, shared_length
 from tf_lint.library.sizes import as_int
 from tf_lint.library.tensor import ANY, Data, Tensor, TensorKind
+from tf_lint.trace.values import Sequence
 
 
 @models(*op_names("gather nn.embedding_lookup", "take", "gather"), *array_names("take"))
 def gather(op: Arguments, x: Array) -> Tensor:
     places, axis = op.array(1, "indices", "ids"), op.option(2, "axis") if op.kind == "take" else op.plain("axis")
     axes = axes_in(x.shape, 0 if axis is None and op.kind != "take" else as_int(axis))
-    if not axes or places.shape.is_open or op.value("batch_dims") or (op.value(2) and op.kind == "embedding_lookup"):
+    is_other = op.kind == "embedding_lookup" and (op.value(2) or isinstance(op.value(0), Sequence))
+    if not axes or places.shape.is_open or op.value("batch_dims") or is_other:
         return ANY
     if op.library != "keras" and not op.value("mode"):
         need_ids_within(x, (*[slice(None)] * axes[0], places))
@@ -96,7 +98,7 @@ def scattered(op: Arguments) -> Tensor:
 
 @models(*op_names("tensor_scatter_nd_update tensor_scatter_nd_add tensor_scatter_nd_sub"))
 def scattered_into(op: Arguments, x: Array) -> Tensor:
-    return Tensor(x.shape, dtype=x.dtype)
+    return Tensor(x.shape, dtype=x.dtype if x.is_tensor else None)
 
 
 @models(*op_names(" ".join(f"math.unsorted_segment_{name}" for name in ("max", "mean", "min", "sum"))))

@@ -130,7 +130,9 @@ def normalization(layer: Arguments, x: Tensor) -> Tensor:
         if size == BATCH:
             raise refusal("axis=-1", f"axis={plain}")
         layer.has_weights(count((2, size), (1,)) if layer.plain("mean") is None else None)
-        return Tensor(x.shape, None if layer.value("invert") else layer.prepared_by(layer.call.result))
+        # What it has learnt has a batch axis, which one sample gets too.
+        shape = UNKNOWN if x.shape.rank == 1 and plain is not None else x.shape
+        return Tensor(shape, None if layer.value("invert") else layer.prepared_by(layer.call.result))
     statistics = 2 if layer.kind == "BatchNormalization" else 0
     weights = count((layer.weight("center"), size), (layer.weight("scale"), size), (statistics, size))
     layer.has_weights(weights if layer.flag("renorm") is False else None, size if statistics else None)

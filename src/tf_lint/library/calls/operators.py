@@ -163,7 +163,8 @@ def pairwise(op: Arguments, x: Array) -> Tensor:
 )
 def rarer_pairwise(op: Arguments) -> Tensor:
     x, y = (single(op.data(position)) for position in (0, 1))
-    return ANY if x.holder or y.holder else Tensor(broadcast(op.array(0).shape, op.array(1).shape))
+    has_format = op.kind == "bias_add" and not op.call.lacks("data_format", 2)
+    return ANY if x.holder or y.holder or has_format else Tensor(broadcast(op.array(0).shape, op.array(1).shape))
 
 
 @models(*op_names("where", "where"), "numpy.where")

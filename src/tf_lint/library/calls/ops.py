@@ -37,6 +37,7 @@ def reduction(op: Arguments, x: Array) -> Tensor:
     if isinstance(axis, tuple) and op.library == "numpy" and len(set(axes := axes_in(x.shape, axis) or ())) < len(axes):
         raise refusal("axis=(i, j)", f"axis={axis}")
     is_kept = op.library == "tensorflow" or op.kind in _EXACT or (x.dtype and x.dtype.is_float)
+    is_kept = is_kept and not _is_complex(x)
     return Tensor(_reduced(x.shape, axis, keeps), dtype=op.keeps(x.dtype) if is_kept else None, kind=op.kind_of(x))
 
 
@@ -155,6 +156,7 @@ def elementwise(op: Arguments, x: Tensor) -> Tensor:
     if op.kind in ("l2_normalize", "log_softmax", "softmax") or op.call.name == "keras.ops.normalize":
         axes_in(x.shape, op.plain("axis"))  # It raises on an axis that is not there.
     is_kept = x.dtype and (x.dtype.is_float or op.kind in _EXACT) and not op.value("dtype") and x.holder is None
+    is_kept = is_kept and not _is_complex(x)
     content = op.means("quantities" if op.kind in ("cos", "sin") else None)
     if x.holder and (x.holder != "frame" or op.library != "numpy"):
         x = x.as_array
@@ -178,3 +180,8 @@ def convolve(op: Arguments, x: Array) -> Tensor:
     if x.shape.min_rank > 1:
         raise MismatchError("op-rank", x.shape, Shape(("N",)))
     return Tensor(Shape((None,)))
+
+
+def _is_complex(x: Tensor) -> bool:
+    """The size or the spread of complex numbers is real."""
+    return x.dtype is not None and x.dtype.name.startswith("complex")

@@ -22,7 +22,9 @@ def raw_convolution(op: Arguments, x: Array) -> Tensor:
 
 @models(*op_names("nn.max_pool nn.max_pool2d nn.avg_pool nn.avg_pool2d"))
 def raw_pooling(op: Arguments, x: Array) -> Tensor:
-    return _slid(op, x, _on_image(op.plain("ksize")), x.shape.at(-1))
+    window = op.plain("ksize")
+    pools_channels = isinstance(window, tuple) and len(window) == 4 and window[-1] != 1
+    return _slid(op, x, _on_image(window), None if pools_channels else x.shape.at(-1))
 
 
 def count_windows(length: int, width: int, step: int) -> int:
@@ -46,7 +48,7 @@ def _slid(op: Arguments, x: Tensor, window: tuple[Size, Size], channels: Size) -
         x.shape.sizes[1:3], window if padding == "VALID" else (1, 1), _on_image(op.plain("strides")), strict=True
     )
     sizes = (compute(count_windows, *axis) for axis in axes)
-    return Tensor(Shape((x.shape.batch, *sizes, channels)), dtype=x.dtype)
+    return Tensor(Shape((x.shape.batch, *sizes, channels)), dtype=x.dtype if x.is_tensor else None)
 
 
 @models(*op_names("nn.depth_to_space nn.space_to_depth"))

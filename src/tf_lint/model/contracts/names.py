@@ -12,12 +12,14 @@ from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.modules import unspelt_names
+from tf_lint.source.magics import AUTOMAGICS
 from tf_lint.syntax import nodes
 from tf_lint.syntax.scopes import BoundName
 from tf_lint.syntax.tree import Tree, walk, words_in_unparsed_text
 from tf_lint.trace.events import Event
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame, RunKind
+from tf_lint.trace.references import mentions
 from tf_lint.trace.values import Carried, OneOf, Unknown
 
 # Other platforms and newer Pythons have the first few, and `site` adds the rest.
@@ -221,4 +223,14 @@ def _may_be_given(node: nodes.Name, program: Program) -> bool:
         return True
     definitions = (each for each in tree.ancestors(node) if isinstance(each, nodes.FunctionDef | nodes.ClassDef))
     is_generic = any(source.code.startswith("[", each.name.end) for each in definitions)
-    return is_generic or bool(source.cells and _BINDING_MAGIC.search(source.text))
+    is_bound_by_magic = (source.cells and _BINDING_MAGIC.search(source.text)) or mentions(program, "run_cell_magic")
+    return is_generic or bool(is_bound_by_magic) or _is_in_automagic(node, tree)
+
+
+def _is_in_automagic(node: nodes.Name, tree: Tree) -> bool:
+    """Whether it is part of a line such as `ls` or `cd /content`, which IPython runs as a command."""
+    line = tree.enclosing(node, nodes.Statement)
+    if not (tree.source.cells and isinstance(line, nodes.ExpressionStatement)):
+        return False
+    command = re.match(AUTOMAGICS + r"(?: +[^ (\[]|$)", tree.text(line))
+    return command is not None and not tree.scopes.lookup(command[0].split()[0], line)

@@ -123,6 +123,10 @@ def _is_fault_of_the_loss(scoring: Scoring) -> bool:
 def _has_unfit_weights(scoring: Scoring) -> bool:
     if not (scoring.feed and scoring.is_loss and scoring.is_keras3 and scoring.objective.built_in):
         return False
+    made = scoring.objective.value.origin
+    # These do not average over just the last axis.
+    if scoring.objective.built_in in ("ctc", "dice", "tversky") or (made and not made.lacks("axis")):
+        return False
     weights, output = map(scoring.sized, (scoring.feed.weights.shape, scoring.output.shape))
     # Against labels without it, a last axis of one is dropped before the loss is averaged over the next.
     return (output.rank == 2 or differ(output.at(-1), 1)) and weighted(weights, output) is Outcome.RAISES

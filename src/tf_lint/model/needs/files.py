@@ -17,7 +17,7 @@ from tf_lint.model.needs.needs import Unmet
 from tf_lint.model.network.networks import network_of
 from tf_lint.model.training.trainings import Fit
 from tf_lint.syntax import nodes
-from tf_lint.trace.events import Call
+from tf_lint.trace.events import Call, Store
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.paths import open_branches
 from tf_lint.trace.references import mentions
@@ -105,7 +105,10 @@ def early_reads(program: Program) -> Iterator[Unmet]:
                 continue
             # What is read may be changed and written back, and a loop or a test may know of an earlier run.
             is_reused = {read.result, read.receiver} & {*lineage(*write.values), write.receiver} - {path, None}
-            if not (is_reused or read.doubts() or (write.receiver and read.result in lineage(write.receiver))):
+            is_changed = any(read.order < each.order < write.order for each in program.events(Store))
+            if not (
+                is_reused or is_changed or read.doubts() or (write.receiver and read.result in lineage(write.receiver))
+            ):
                 yield Unmet("read-early", read, related=[write], cause=text_of(path).exact or read)
 
 

@@ -11,7 +11,8 @@ from tf_lint.model.tensors.columns import possible_columns
 from tf_lint.model.tensors.writes import is_rearranged, may_resize, otherwise_written, stores_into, written_values
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
-from tf_lint.trace.values import Member, Term, Value, constant
+from tf_lint.trace.lineage import one_or_listed
+from tf_lint.trace.values import NONE, Computed, Member, Term, Value, constant
 
 _REWRITING = frozenset({"fill", "itemset", "partition", "paste", "put", "reverse", "sort"})
 _WRITING_FUNCTIONS = ("numpy.copyto", "numpy.place", "numpy.put", "numpy.putmask")
@@ -67,9 +68,11 @@ def after_changes(value: Value, data: Data, inference: Evaluator) -> Data:
 
 
 def _keeps_rows(value: Value, frame: Tensor, program: Program) -> bool:
-    """A store by label may add a row, and one into an empty frame any number."""
+    """A store by label may add a row, unlike one by a slice or a mask. One into an empty frame may add any number."""
     stores = stores_into(value, program)
-    by_label = any(isinstance(each.base, Member) and each.base.name in ("at", "loc") for each in stores)
+    keys = (each.index for each in stores if isinstance(each.base, Member) and each.base.name in ("at", "loc"))
+    rows = (part for each in keys for part in one_or_listed(each or NONE)[:1])
+    by_label = not all(isinstance(each, Computed) and each.operation.operator not in ("+", "-") for each in rows)
     if by_label or frame.shape.at(0) == 0 or (stores and frame.shape.rank == 1):
         return False
     return all(map(_changes_only_columns, filter(may_resize, program.calls_on(value))))

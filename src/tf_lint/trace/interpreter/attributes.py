@@ -122,6 +122,8 @@ def tamper(machine: Machine, base: Value) -> None:
     """Says that attributes with unknown names were set."""
     if isinstance(base, Instance) and (cells := _cells(machine, base)) is not None:
         machine.state.write(cells, TAMPERED, base)
+    elif isinstance(base, ProjectModule) and (scope := names.load(machine, base.path)):
+        names.blur_constants(machine, scope)
     elif (settings := _settings(machine, base)) and isinstance(held := content(settings), Mapping):
         machine.state.write(settings.cells, CONTENT, Mapping(dict.fromkeys(held.entries, Unknown()), is_exact=False))
 

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Callable
 
+from tf_lint.syntax import nodes
+from tf_lint.syntax.questions import last_name
 from tf_lint.trace.definitions import Class, Super
 from tf_lint.trace.events import Call
-from tf_lint.trace.interpreter import attributes, containers, folding, iteration
+from tf_lint.trace.interpreter import attributes, containers, folding, iteration, names
 from tf_lint.trace.interpreter.functions import Actuals
 from tf_lint.trace.interpreter.machine import Machine
 from tf_lint.trace.interpreter.state import content
@@ -161,6 +163,18 @@ def _setattr(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
             attributes.write(machine, base, text, value, call.node)
         else:
             attributes.tamper(machine, base)
+    return None
+
+
+@_models("builtins.exec", "builtins.globals")
+def _own_variables(machine: Machine, call: Call, actuals: Actuals) -> Value | None:
+    """Settings are often loaded into a script's own variables. Looking a name up changes none."""
+    tree = machine.place.frame.tree
+    outer = tree.parent(call.node)
+    statement = tree.enclosing(call.node, nodes.Statement)
+    is_stored = isinstance(statement, nodes.Assign) and outer in statement.targets
+    if call.name == "builtins.exec" or is_stored or (outer and last_name(outer) == "update"):
+        names.blur_constants(machine, machine.active.scope.module)
     return None
 
 

@@ -265,3 +265,10 @@ def blurring(machine: Machine, scope: Scope, names: Iterable[str]) -> Iterator[N
     for name, value in before.items():
         if scope.cells.get(name) is during[name]:
             machine.state.write(scope.cells, name, value)
+
+
+def blur_constants(machine: Machine, module: Scope) -> None:
+    """Says that any of a module's constants may have been replaced, under a name that is worked out."""
+    for name, value in list(module.cells.items()):
+        if type(value) is Const and not name.startswith("__"):
+            blur_name(machine, module, name)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import count
+from pathlib import Path, PurePosixPath
 
 from tf_lint.core.undecided import Reason
 from tf_lint.source.settings_files import Language, settings_in, span_of_key
 from tf_lint.source.source import Source
+from tf_lint.syntax.tree import words_in_unparsed_text
 from tf_lint.trace.defaults import Setting
 from tf_lint.trace.definitions import Function, decorator_name
 from tf_lint.trace.events import Call
@@ -15,7 +17,7 @@ from tf_lint.trace.interpreter.folding import MAX_ITEMS, attempt
 from tf_lint.trace.interpreter.machine import Machine
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.text import HOLE, NUMBER, is_same_path, text_of
-from tf_lint.trace.values import Mapping, Primitive, Symbol, Unknown, Value, constant
+from tf_lint.trace.values import Item, Mapping, Member, Primitive, Symbol, Unknown, Value, constant
 
 _YAML_LOADERS = ("load", "safe_load", "full_load", "unsafe_load")
 _LOADERS: dict[str, Language] = {
@@ -41,18 +43,19 @@ def loaded_settings(machine: Machine, call: Call, language: Language) -> Value |
     """Returns what a loader gives."""
     path = _path_behind(call.values[0]) if call.values else None
     name = path and _file_name(path)
-    if not (path and name) or _is_written(machine, path):
+    if not (path and name) or _may_be_another(machine, path, name):
         return None
     setting = Setting.at(name.rpartition("/")[2], call.frame.tree.source, call.node)
     if not machine.defaults.follows(setting):
         return None
     is_beside = text_of(path).exact is None
-    source = machine.loader.settings_file(name, call.path if is_beside else machine.tree.source.path)
+    source = machine.loader.settings_file(name, _start(call.path, path) if is_beside else machine.tree.source.path)
     table = source and settings_in(source.text, language)
     if not (source and table):
         return None
     root = table if call.name == "omegaconf.OmegaConf.load" else None
-    return _Table(machine, source, root, reads_exponents=call.name is None).value(table)
+    reads_exponents = call.name is None or any(each.endswith("add_implicit_resolver") for each in _called(machine))
+    return _Table(machine, source, root, reads_exponents=reads_exponents).value(table)
 
 
 def _path_behind(stream: Value) -> Value | None:
@@ -74,13 +77,36 @@ def _file_name(path: Value) -> str | None:
     return text.known_end[1:] if "builtins.__file__" in symbols and NUMBER not in text.pattern else None
 
 
+def _start(script: Path, path: Value) -> Path:
+    """Returns the script, moved up by the folders that a path climbs from `__file__` beyond its own."""
+    parts = list(lineage(path))
+    steps = sum(
+        each.is_made_by("os.path.dirname") or (isinstance(each, Member) and each.name == "parent") for each in parts
+    )
+    indices = (constant(each.index) for each in parts if isinstance(each, Item) and isinstance(each.base, Member))
+    steps += sum(each + 1 for each in indices if isinstance(each, int))
+    return script.parents[steps - 1] / script.name if 0 < steps <= len(script.parents) else script
+
+
+def _called(machine: Machine) -> set[str]:
+    return {each.name or each.method or "" for each in machine.events if isinstance(each, Call)}
+
+
+def _may_be_another(machine: Machine, path: Value, name: str) -> bool:
+    """Whether the program, or a command in its notebook, may have changed the file or the working directory."""
+    commands, called = words_in_unparsed_text(machine.tree), _called(machine)
+    has_moved = text_of(path).exact is not None and ("cd" in commands or "os.chdir" in called)
+    return has_moved or PurePosixPath(name).stem in commands or _is_written(machine, path)
+
+
 def _is_written(machine: Machine, path: Value) -> bool:
     """Whether the program has written the file itself, so that the one on disk may be stale."""
     opened = (
         each for each in machine.events if isinstance(each, Call) and each.name == "builtins.open" and each.values
     )
     written = (each.values[0] for each in opened if not str(constant(each.value("mode", 1)) or "r").startswith("r"))
-    return any(is_same_path(each, path) for each in written)
+    rewritten = (each.receiver for each in machine.events if isinstance(each, Call) and each.method == "write_text")
+    return any(each and is_same_path(each, path) for each in (*written, *rewritten))
 
 
 def hydra_arguments(machine: Machine, function: Function) -> dict[str, Value]:

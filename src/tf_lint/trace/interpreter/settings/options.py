@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import string_of
-from tf_lint.syntax.tree import walk
+from tf_lint.syntax.tree import walk, words_in_unparsed_text
 from tf_lint.trace.defaults import Setting
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Argument, Call, Event, Operation, Store
@@ -136,6 +136,11 @@ def _converted(default: Value | None, option: Call) -> Value | None:
     return attempt(_CONVERSIONS[name], default.value) if name in _CONVERSIONS else None
 
 
+def _as_float(default: Value | None) -> Value | None:
+    """Unlike argparse, the other libraries convert a whole number too."""
+    return Const(float(default.value)) if isinstance(default, Const) and type(default.value) is int else default
+
+
 def define_flag(machine: Machine, call: Call) -> Value | None:
     """Adds one of absl's flags to `FLAGS`, and returns its holder."""
     name, default = constant(call.value("name", 0)), call.value("default", 1)
@@ -144,6 +149,7 @@ def define_flag(machine: Machine, call: Call) -> Value | None:
         return None
     # absl converts a default that is text, and an unparsed one stays unknown.
     is_typed = not isinstance(default, Const) or not isinstance(default.value, str) or kind is str
+    default = _as_float(default) if kind is float else default
     value = machine.defaults.value(_setting(f"--{name}", call), default if is_typed else None)
     return None if isinstance(value, Unknown) else add_flag(machine, call, value)
 
@@ -167,6 +173,8 @@ def from_environment(machine: Machine, call: Call) -> Value | None:
 
 def _sets_variable(machine: Machine, name: str) -> bool:
     """Whether the program may have put a variable into its own environment."""
+    if name in words_in_unparsed_text(machine.tree):
+        return True
     stored = (each.node for each in _so_far(machine, Store) if each.base is machine.symbol("os.environ"))
     setters = ("dotenv.load_dotenv", "os.environ.setdefault", "os.environ.update")
     return any(isinstance(each, nodes.Subscript) and string_of(each.index) in (name, None) for each in stored) or any(
@@ -193,6 +201,7 @@ def command_arguments(machine: Machine, function: Function) -> dict[str, Value]:
         name = next((each for each in words if each.isidentifier()), flag.lstrip("-").replace("-", "_").lower())
         is_plain = all(map(option.lacks, ("required", "callback", "prompt", "multiple", "flag_value")))
         default = option.value("default") or (Const(False) if option.value("is_flag") == Const(True) else None)
+        default = _as_float(default) if option.value("type") is machine.symbol("builtins.float") else default
         arguments[name] = machine.defaults.value(
             _setting(flag, option), _converted(default, option) if is_plain else None
         )
@@ -214,7 +223,9 @@ def as_declared(value: Value | None, annotation: nodes.Expression | None) -> Val
     """Returns a value unless it is text that a library converts to the annotated type."""
     is_text = isinstance(constant(value), str)
     declared = {each.id for each in walk(annotation) if isinstance(each, nodes.Name)} if annotation else {"str"}
-    return None if is_text and declared.isdisjoint({"str", "Literal"}) else value
+    if is_text and declared.isdisjoint({"str", "Literal"}):
+        return None
+    return _as_float(value) if "float" in declared and "int" not in declared else value
 
 
 def _known(arguments: dict[str, Value]) -> dict[str, Value]:
