@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tf_lint.library.layers import INPUT
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.readiness import FITS, SCORES
 from tf_lint.library.results import CALLBACK, DATASET, MODEL, SEQUENTIAL
+from tf_lint.model.network.networks import Assembly
 from tf_lint.model.origins import has_untyped_receiver
 from tf_lint.trace.events import Call
-from tf_lint.trace.lineage import leaves, lineage
+from tf_lint.trace.lineage import leaves, makers
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame
 from tf_lint.trace.values import Instance, Term, Value
@@ -67,8 +67,8 @@ def is_only_part(model: Value | None, program: Program) -> bool:
     if model is None or is_scored(model, program):
         return False
     is_listed = any(call.name == SEQUENTIAL or call.is_method(SEQUENTIAL, "add") for call in program.calls_with(model))
-    given = (value for call in program.calls_on(model, "__call__") for value in call.values)
-    return is_listed or any(each.is_made_by(INPUT) for each in lineage(*given))
+    wired = makers(*(value for assembly in program.all(Assembly) for value in assembly.call.values))
+    return is_listed or not set(program.calls_on(model, "__call__")).isdisjoint(wired)
 
 
 def has_own_step(model: Value) -> bool:
