@@ -218,14 +218,14 @@ def _names_lacking(name: str, module: ProjectModule, program: Program) -> Collec
     names = None if tree and name in tree.module.bound else names_of(module, program)
     if names is None or name in names or name.startswith("__"):
         return None
-    if program.index and program.index.is_stored(name):
-        return None
     # Another module of the same name may come first on the path, unless this one stands beside a script.
     is_beside = module.path.parent == program.path.parent
-    if is_beside and not program.imports.is_in_package(program.tree):
-        return names
-    may_be_own_package = is_beside and module.path.stem == module.path.parent.name
-    return names if misspelt(name, names) and not may_be_own_package else None
+    if not is_beside or program.imports.is_in_package(program.tree):
+        may_be_own_package = is_beside and module.path.stem == module.path.parent.name
+        if may_be_own_package or not misspelt(name, names):
+            return None
+    # This is asked last, since it parses every file that has the word.
+    return None if program.index and program.index.is_stored(name) else names
 
 
 def _on_library(event: Event, node: nodes.Attribute, symbol: Symbol, program: Program) -> Breach | None:
