@@ -172,6 +172,8 @@ def test_a_finding_names_the_default_that_it_rests_on(tmp_path, code, files, lab
 
 
 OPTION = ARGPARSE + "parser.add_argument('--out', default='runs')\n"
+FLAG = "flags.DEFINE_string('out', 'runs', '')\n"
+PATCH = "import base\nbase.OUT = 'a.keras'"
 LOAD = "import yaml\nconfig = yaml.safe_load(open('settings.yaml'))\n"
 
 
@@ -202,6 +204,12 @@ LOAD = "import yaml\nconfig = yaml.safe_load(open('settings.yaml'))\n"
         ),
         (OPTION + "args = parser.parse_args()\nif args.out.endswith('.keras'):\n    model.save(args.out)", {}),
         (ABSL + "flags.DEFINE_string('out', 'runs', '')\nFLAGS.out = 'a.keras'\nmodel.save(FLAGS.out)", {}),
+        (ABSL + FLAG + "FLAGS(['x', '--out=a.keras'])\nmodel.save(FLAGS.out)", {}),
+        (ABSL + FLAG + "app.run(lambda _: model.save(FLAGS.out), ['x', '--out', 'a.keras'])", {}),
+        (ABSL + FLAG + "FLAGS['out'].value = 'a.keras'\nmodel.save(FLAGS.out)", {}),
+        (ABSL + "OUT = " + FLAG + "FLAGS.out = 'a.keras'\nmodel.save(OUT.value)", {}),
+        ("import base, local\nmodel.save(base.OUT)", {"base.py": "OUT = 'runs'", "local.py": PATCH}),
+        ("import base\nfrom p import local\nmodel.save(base.OUT)", {"base.py": "OUT = 'runs'", "p/local.py": PATCH}),
         (LOAD + "config['output'].update(more())\nmodel.save(config['output']['model'])", YAML),
         (INI + "config.read('local.ini')\nmodel.save(config['paths']['out'])", {"a.ini": "[paths]\nout = runs"}),
         (INI + "config.set('paths', 'out', name)\nmodel.save(config['paths']['out'])", {"a.ini": "[paths]\nout = a"}),
@@ -368,4 +376,20 @@ def test_a_whole_default_of_a_float_is_converted(tmp_path, code):
 def test_a_command_in_a_notebook_may_change_a_setting(tmp_path, command, count):
     uses = "import os\nmodel.save(config['output']['model'])\nmodel.save(os.getenv('OUT', 'net.ckpt'))"
     write(tmp_path, "", YAML | {"main.ipynb": notebook_json(command, SAVE + LOAD + uses)})
+    assert len(check_file(tmp_path / "main.ipynb", ["invalid-model-path"])) == count
+
+
+@pytest.mark.parametrize(
+    ("first", "cell", "count"),
+    [
+        ("runs", "%ls", 1),
+        ("runs", "%run paths.py", 0),
+        ("runs", "%store -r out", 0),
+        ("a.keras", "%%time\nout = 'runs'", 1),
+        ("a.keras", "%%timeit\nout = 'runs'", 0),
+        ("a.keras", "%timeit out = 'runs'", 0),
+    ],
+)
+def test_a_magic_may_decide_what_a_variable_holds(tmp_path, first, cell, count):
+    write(tmp_path, "", {"main.ipynb": notebook_json(f"{SAVE}out = {first!r}", cell, "model.save(out)")})
     assert len(check_file(tmp_path / "main.ipynb", ["invalid-model-path"])) == count

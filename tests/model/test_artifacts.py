@@ -50,3 +50,19 @@ def test_a_file_has_its_kind_its_path_and_its_model(text, kind, path, is_written
 def test_a_reader_knows_its_writer(written, read, is_paired):
     writer, reader = analyse(HEAD + f"m.save({written})\nkeras.models.load_model({read})").all(Artifact)
     assert (reader.writer is writer) == is_paired
+
+
+@pytest.mark.parametrize(
+    ("between", "is_known"),
+    [
+        ("shutil.copy(other, 'a/m.keras')", False),
+        ("shutil.copytree(other, './a', dirs_exist_ok=True)", False),
+        ("zipfile.ZipFile(other).extractall()", False),
+        ("shutil.copy('a/m.keras', 'backup')", True),
+        ("zipfile.ZipFile(other).extractall('data')", True),
+        ("shutil.copy(other, 'a/m.keras')\nm.save('a/m.keras')", True),
+    ],
+)
+def test_a_file_that_another_may_replace_holds_an_unknown_model(between, is_known):
+    text = f"import shutil, zipfile\nm.save('a/m.keras')\n{between}\nkeras.models.load_model('a/m.keras')"
+    assert bool(analyse(HEAD + text).all(Artifact)[-1].sources) == is_known

@@ -22,14 +22,15 @@ LAYOUTS = {
     "module before nearer namespace": ("a/t.py", "data", "a/data/x.py data.py", "data.py"),
     "namespace": ("t.py", "data", "data/x.py", "data"),
     "never itself": ("a/wandb.py", "wandb", "a/wandb.py", None),
-    "its folder, or a namesake in it": ("losses/builder.py", "losses", "losses/losses.py", None),
+    "its package, or a namesake in it": ("p/nn/m.py", "nn", "p/__init__.py p/nn/__init__.py p/nn/nn.py", None),
+    "a namesake in a plain folder": ("dqn/train.py", "dqn", "dqn/dqn.py", "dqn/dqn.py"),
     "a library that its own package wraps": (
         "p/paddle/ops.py",
         "paddle",
         "p/__init__.py p/paddle/__init__.py",
         None,
     ),
-    "a folder above, or a namesake in it": ("sack/tests/t.py", "sack", "sack/sack.py", None),
+    "a namesake in a folder above": ("sack/tests/t.py", "sack", "sack/sack.py", "sack/sack.py"),
     "its own package": ("p/__init__.py", "p", "p/__init__.py", "p/__init__.py"),
     "a folder named after a library": ("t.py", "tensorflow", "tensorflow/x.py", None),
     "a package's module named after one": ("p/m.py", "logging", "p/__init__.py p/logging.py", None),
@@ -66,6 +67,12 @@ def test_relative_imports_and_submodules(tmp_path):
     assert project.find_submodule(module, "m") is None
     assert project.answers == answers
     assert project.load(module.parent).module.body == []
+
+
+def test_a_namesake_of_its_folder_also_stands_for_that_folder(tmp_path):
+    write_files(tmp_path, {"losses/losses.py": "", "losses/focal.py": ""})
+    project = Project(settings_in(tmp_path))
+    assert project.find_submodule(tmp_path / "losses/losses.py", "focal") == tmp_path / "losses/focal.py"
 
 
 @pytest.mark.parametrize("content", [b"def (", b"'\xff'"])

@@ -9,7 +9,7 @@ from tf_lint.library.dtypes import dtype_name, floatx, seen_at
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER
 from tf_lint.library.shapes import UNKNOWN, UNSURE, Shape, as_shape
-from tf_lint.library.sizes import Size, as_size
+from tf_lint.library.sizes import Count, Size, as_size
 from tf_lint.library.spellings import Flavor
 from tf_lint.library.tensor import ANY, Content, Data, Dtype, Meaning, Output, Tensor, TensorKind, single
 from tf_lint.syntax import nodes
@@ -214,6 +214,11 @@ class Arguments:
     @property
     def default_float(self) -> str | None:
         return {"numpy": "float64", "tensorflow": "float32"}.get(self.library) or floatx(self.program)
+
+    @property
+    def many_samples(self) -> Count:
+        """The length of a whole data set that this call reads."""
+        return Count(self.call, is_many=True)
 
     def means(self, meaning: Meaning | None) -> Content | None:
         """Returns the content of a tensor whose numbers get that meaning from this call."""

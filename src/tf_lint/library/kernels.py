@@ -2,7 +2,6 @@
 
 from tf_lint.library import table
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.shapes import MismatchError
 from tf_lint.library.tensor import ANY, TensorKind
 
 _ONLY_FLOATS = (
@@ -30,4 +29,4 @@ def need_kernel(op: Arguments) -> None:
     position, families = REFUSED.get(op.call.name or "", (0, ()))
     x = op.array(position) if families else ANY
     if x.dtype and x.dtype.family in families and x.kind is TensorKind.TENSOR:
-        raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+        raise x.dtype.refused_in(x.shape)

@@ -73,6 +73,13 @@ METHODS = {
     "write_out": ("keras.export.ExportArchive", Use.EXPORT, "filepath"),
 }
 OPENERS = ("builtins.open", "tensorflow.io.gfile.GFile")
+# These put other files in a place. Each has the name and position of its parameter for that file or folder.
+REPLACERS = {
+    **{f"shutil.{name}": ("dst", 1) for name in ("copy", "copy2", "copyfile", "copytree", "move")},
+    **dict.fromkeys(("os.rename", "os.replace", "tensorflow.io.gfile.copy", "tensorflow.io.gfile.rename"), ("dst", 1)),
+    "shutil.unpack_archive": ("extract_dir", 1),
+    "urllib.request.urlretrieve": ("filename", 1),
+}
 
 KERAS_SUFFIX = ".keras"
 WEIGHTS_SUFFIX = ".weights.h5"

@@ -115,6 +115,10 @@ class Dtype:
     def is_number(self) -> bool:
         return self.family in ("bool", "uint", "int", "float")
 
+    def refused_in(self, shape: Shape) -> MismatchError:
+        """Returns the error of a call that does not take this dtype."""
+        return MismatchError("op-dtype", shape, details={"dtype": self.name})
+
 
 @dataclass(frozen=True)
 class Ids:

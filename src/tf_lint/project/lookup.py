@@ -28,9 +28,10 @@ class Lookup:
             if module and module.name == _INIT and is_inner and root not in certain and root != self._root:
                 return None
             if module and (module != importer or module.name == _INIT):
-                # From `losses/builder.py`, `losses` is the folder or `losses/losses.py`, by how the program starts.
+                # From `losses/builder.py`, `losses` is the package or `losses/losses.py`, by how the program starts.
                 is_namesake = root.name == name and module.parent == root and root != self._root
-                return None if is_namesake and root in importer.parents else module
+                is_rival = is_namesake and root in importer.parents and self._snapshot.has_file(root, _INIT)
+                return None if is_rival else module
         if is_library:
             return None
         return next((root / name for root in likely if self._snapshot.has_folder(root, name)), None)
@@ -42,7 +43,9 @@ class Lookup:
         return folder / _INIT if self._snapshot.has_file(folder, _INIT) else folder
 
     def submodule(self, package: Path, name: str) -> Path | None:
-        folder = package.parent if package.name == _INIT else package
+        # The name of `losses/losses.py` may also have meant its folder, which has nothing but modules.
+        is_namesake = package.name == f"{package.parent.name}.py" and not self._snapshot.has_file(package.parent, _INIT)
+        folder = package.parent if package.name == _INIT or is_namesake else package
         return self._module_in(folder, name) or (folder / name if self._snapshot.has_folder(folder, name) else None)
 
     def _module_in(self, folder: Path, name: str) -> Path | None:

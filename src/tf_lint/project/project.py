@@ -63,7 +63,8 @@ class Project:
 
     def find_submodule(self, package: Path, name: str) -> Path | None:
         # Each `from module import name` asks, and the answer that found a plain module says that it has none.
-        if package.name != "__init__.py" and self._snapshot.has_file(package.parent, package.name):
+        is_plain = package.stem not in ("__init__", package.parent.name)
+        if is_plain and self._snapshot.has_file(package.parent, package.name):
             return None
         return self._ask(("submodule", str(package), name))
 

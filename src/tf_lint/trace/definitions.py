@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.scopes import bound_by
-from tf_lint.syntax.tree import Tree, walk
+from tf_lint.syntax.tree import Tree, uses_of, walk
 from tf_lint.trace.binding import Signature
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.symbols import LibraryType, combined_type
@@ -104,6 +104,15 @@ class Function(Definition):
         )
 
     @property
+    def is_async(self) -> bool:
+        return self.tree.source.code.startswith("async", self.node.start)
+
+    @property
+    def is_lazy(self) -> bool:
+        """Whether a call only gives a generator or a coroutine, which runs the body later."""
+        return self.is_async or (isinstance(self.node, nodes.FunctionDef) and self.node.is_generator)
+
+    @property
     def is_cached(self) -> bool:
         """Whether it gives the same object again when it is asked again."""
         return self.is_decorated(*_CACHES)
@@ -173,6 +182,12 @@ class Class(Definition):
         """The attributes that its methods assign, other than its constructor."""
         return {name for base in self.project_mro for name in _changing_attributes(base.tree)(base.node)}
 
+    @cached_property
+    def converts_attributes(self) -> bool:
+        """Whether a `__setattr__` does more with a value than hand it on to that of a base."""
+        hooks = filter(None, (base.own_method("__setattr__") for base in self.project_mro))
+        return not all(_hands_on_last_parameter(each.node) for each in hooks)
+
     def derives_from(self, *classes: str) -> bool:
         if self.library_base and not self.library_base.ancestors.isdisjoint(classes):
             return True
@@ -205,6 +220,12 @@ class Class(Definition):
 
 def _is_known_library_class(base: Value) -> bool:
     return isinstance(base, Symbol) and (base.as_class is not None or base.root in sys.stdlib_module_names)
+
+
+def _hands_on_last_parameter(hook: nodes.FunctionDef | nodes.Lambda) -> bool:
+    calls = [each for each in walk(hook) if isinstance(each, nodes.Call) and last_name(each.function) == "__setattr__"]
+    handed = {each.arguments[-1].value for each in calls if each.arguments}
+    return bool(handed and hook.parameters) and handed == set(uses_of(hook.parameters[-1].name, hook))
 
 
 def function_of(value: Value | None) -> Function | None:

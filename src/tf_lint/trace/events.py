@@ -20,6 +20,7 @@ from tf_lint.trace.values import NONE, Const, Item, Primitive, Sequence, Symbol,
 E = TypeVar("E", bound="Event")
 
 
+COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 _ANYTHING = Signature(has_varargs=True, has_kwargs=True)
 
 
@@ -269,6 +270,10 @@ class Operation(Event):
 
     operator: str
     operands: tuple[Value, ...]
+
+    @property
+    def is_comparison(self) -> bool:
+        return self.operator in COMPARISONS
 
 
 @dataclass(eq=False)

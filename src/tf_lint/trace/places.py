@@ -122,11 +122,9 @@ class Frame(Place):
     @property
     def is_deferred(self) -> bool:
         """Whether it is a generator or a coroutine that is put in a variable, and so runs at some later time."""
-        node = self.function.node if self.function else None
-        if self.call is None or not isinstance(node, nodes.FunctionDef):
+        if not (self.call and self.function and self.function.is_lazy):
             return False
-        is_lazy = node.is_generator or self.tree.source.code.startswith("async", node.start)
-        return is_lazy and isinstance(self.call.frame.tree.parent(self.call.node), nodes.Assign)
+        return isinstance(self.call.frame.tree.parent(self.call.node), nodes.Assign)
 
     @property
     def inputs(self) -> list[Value]:

@@ -98,7 +98,7 @@ def table(call: Arguments) -> Data:
 def made_up(call: Arguments) -> Data:
     if any(map(call.value, ("coef", "return_centers", "return_X_y", "n_targets"))) or not call.call.is_whole:
         return ANY
-    rows = as_int(call.option(0, "n_samples", default=100)) or Count(call.call, is_many=True)
+    rows = as_int(call.option(0, "n_samples", default=100)) or call.many_samples
     width, classes = _MADE_UP.get(call.kind, (2, 2))
     columns = as_int(call.option(1, "n_features", default=width)) if call.kind in _MADE_UP else width
     count = call.plain("centers" if call.kind == "make_blobs" else "n_classes", classes)

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.indexing import Window, picked, sliced
+from tf_lint.library.program import Program
 from tf_lint.library.registry import models
 from tf_lint.library.shapes import MismatchError, Shape, is_known_slice, refusal, shared_length
 from tf_lint.library.sizes import Count, Size, as_int, differ, is_many
 from tf_lint.library.tensor import ANY, Content, Dtype, Ids, Tensor, TensorKind, either, single
 from tf_lint.trace.events import Call, Store
 from tf_lint.trace.lineage import lineage
+from tf_lint.trace.memo import remembered
 from tf_lint.trace.references import mentions
 from tf_lint.trace.values import NONE, Mapping, Sequence, constant
 
@@ -350,11 +352,17 @@ def by_columns(call: Arguments, x: Tensor) -> Tensor:
 def _may_have_levels(call: Arguments) -> bool:
     """Whether the method's frame may have a named index, whose levels serve as keys too."""
     earlier = [each.origin for each in lineage(call.call.receiver or NONE) if each.origin]
-    is_named = any(
-        each.method in _NAMING_LEVELS or any(map(each.argument, ("index", "index_col", "keys")))
-        for each in (*earlier, *call.program.calls_of("pandas.DataFrame", "pandas.read_csv"))
-    )
-    return is_named or any(each.name in ("index", "name") for each in call.program.events(Store))
+    return any(map(_names_levels, earlier)) or _sets_an_index(call.program)
+
+
+def _names_levels(call: Call) -> bool:
+    return call.method in _NAMING_LEVELS or any(map(call.argument, ("index", "index_col", "keys")))
+
+
+@remembered
+def _sets_an_index(program: Program) -> bool:
+    is_given = any(map(_names_levels, program.calls_of("pandas.DataFrame", "pandas.read_csv")))
+    return is_given or any(each.name in ("index", "name") for each in program.events(Store))
 
 
 @models("frame.pivot", "frame.pivot_table")

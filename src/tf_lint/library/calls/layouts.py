@@ -272,7 +272,7 @@ def as_rows(op: Arguments, x: Array) -> Tensor:
 @models("numpy.unpackbits")
 def bits(op: Arguments, x: Array) -> Tensor:
     if x.dtype and x.dtype.name != "uint8":
-        raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+        raise x.dtype.refused_in(x.shape)
     axes = None if op.find(2, "count") else axes_in(x.shape, as_int(op.option(1, "axis")))
     return (
         Tensor(x.shape.with_size(axes[0], product((8, x.shape.at(axes[0])))), dtype=op.gives("uint8")) if axes else ANY

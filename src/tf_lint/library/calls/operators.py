@@ -14,11 +14,10 @@ from tf_lint.library.sizes import LARGEST
 from tf_lint.library.spellings import CURRENT, Flavor
 from tf_lint.library.tensor import ANY, Content, Data, Dtype, Ids, Tensor, TensorKind, single
 from tf_lint.syntax import nodes
-from tf_lint.trace.events import Event, Operation
+from tf_lint.trace.events import COMPARISONS, Event, Operation
 from tf_lint.trace.values import Computed, Sequence, Value, constant
 
 BROADCASTING = frozenset({"+", "-", "*", "/", "//", "%", "**"})
-COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 OPERATORS = BROADCASTING | COMPARISONS | {"@", "&", "|", "^", "~", "<<", ">>"}
 
 _PAIRS = "add subtract multiply divide maximum minimum"

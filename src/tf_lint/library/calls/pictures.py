@@ -87,7 +87,7 @@ def from_array(call: Arguments, x: Array) -> Tensor:
     # A mode makes Pillow read the bytes as they are.
     if x.shape.rank == 3 and not call.find(1, "mode"):
         if x.dtype and x.dtype.name != "uint8":
-            raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+            raise x.dtype.refused_in(x.shape)
         if isinstance(channels := x.shape.at(-1), int) and not 2 <= channels <= 4:
             raise MismatchError("op-rank", x.shape, Shape(("H", "W", 3)))
     sizes = {2: (*x.shape.sizes, 1), 3: x.shape.sizes}.get(x.shape.rank or 0, (None,) * 3)

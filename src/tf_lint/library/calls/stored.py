@@ -11,7 +11,7 @@ from tf_lint.library.kinds import is_number_text
 from tf_lint.library.program import Program
 from tf_lint.library.registry import models, models_stream
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_shape, refusal
-from tf_lint.library.sizes import BATCH, Count, Size, as_int, compute, total
+from tf_lint.library.sizes import BATCH, Size, as_int, compute, total
 from tf_lint.library.tensor import ANY, Data, Tensor
 from tf_lint.trace.events import Call
 from tf_lint.trace.lineage import is_from
@@ -25,31 +25,13 @@ CHANGING_FOLDERS = (
     "subprocess", "system", "unpack_archive",
 )  # fmt: skip
 _CHANGING_FILES = (
-    "chdir",
-    "copyfile",
-    "extractall",
-    "get_file",
-    "savez",
-    "shutil",
-    "subprocess",
-    "system",
-    "urlretrieve",
-)
+    "chdir", "copyfile", "extractall", "get_file", "savez", "shutil", "subprocess", "system", "urlretrieve",
+)  # fmt: skip
 # With no other keyword, the first line of a table names its columns.
 _PLAIN_READING = {
-    None,
-    "filepath_or_buffer",
-    "delimiter",
-    "dtype",
-    "encoding",
-    "index_col",
-    "low_memory",
-    "na_values",
-    "nrows",
-    "parse_dates",
-    "sep",
-    "usecols",
-}
+    None, "filepath_or_buffer", "delimiter", "dtype", "encoding", "index_col", "low_memory", "na_values", "nrows",
+    "parse_dates", "sep", "usecols",
+}  # fmt: skip
 _PLAIN_LOADING = {None, "delimiter", "dtype", "encoding", "skip_header", "skiprows"}
 _TABLES = (".csv", ".dat", ".data", ".tsv", ".txt")
 _DELIMITERS = (None, ",", ";", "|", "\t")
@@ -102,11 +84,11 @@ def _rows(call: Arguments, delimiter: object, skipped: object = 0) -> tuple[list
     outline = outline_at(call.value(0), call.program) if text_of(call.value(0)).ends_with(*_TABLES) else None
     count, *lines = outline or [None]
     if delimiter not in _DELIMITERS or skipped not in (0, 1, 2) or any(map(_ODD_LINE.search, lines)):
-        return [], Count(call.call, is_many=True)
+        return [], call.many_samples
     first = as_int(skipped) or 0
     rows = list(csv.reader(lines[first:], delimiter=str(delimiter))) if delimiter else [*map(str.split, lines[first:])]
     is_table = len(rows) > 1 and len(set(map(len, rows))) == 1
-    return rows if is_table else [], count - first if is_table and count else Count(call.call, is_many=True)
+    return rows if is_table else [], count - first if is_table and count else call.many_samples
 
 
 def record_keys(path: Value | None, program: Program) -> tuple[str, ...]:
@@ -117,7 +99,7 @@ def record_keys(path: Value | None, program: Program) -> tuple[str, ...]:
 @models("pandas.read_json")
 def read_records(call: Arguments) -> Tensor:
     keys = record_keys(call.value(0), call.program) if len(call.call.arguments) == 1 else ()
-    return frame(Count(call.call, is_many=True), keys) if keys else ANY
+    return frame(call.many_samples, keys) if keys else ANY
 
 
 @models_stream("tensorflow.data.experimental.make_csv_dataset")
@@ -141,7 +123,7 @@ def read_table(call: Arguments) -> Tensor:
         if used is not None
         else names_in(call.plain("names"))
     )
-    return _table_on_disk(call) or frame(Count(call.call, is_many=True), None if is_indexed else columns)
+    return _table_on_disk(call) or frame(call.many_samples, None if is_indexed else columns)
 
 
 def _table_on_disk(call: Arguments) -> Tensor | None:
@@ -166,7 +148,7 @@ def _table_on_disk(call: Arguments) -> Tensor | None:
     columns = tuple(WordColumn(name, call.call) if name in words else name for name in names if name != label)
     limit = call.plain("nrows")
     count = compute(min, total((as_int(lines), -1)), as_int(lines if limit is None else limit))
-    return frame(count or Count(call.call, is_many=True), columns or None)
+    return frame(count or call.many_samples, columns or None)
 
 
 def _is_word(cell: str) -> bool:
@@ -194,7 +176,7 @@ def read_text(call: Arguments) -> Tensor:
         return ANY
     if isinstance(used, tuple) or as_int(used) is not None:
         width = (len(used),) if isinstance(used, tuple) and len(used) > 1 else ()
-        return Tensor(Shape((Count(call.call, is_many=True), *width)), dtype=dtype)
+        return Tensor(Shape((call.many_samples, *width)), dtype=dtype)
     is_plain = len(call.call.positional) == 1 and {each.keyword for each in call.call.arguments} <= _PLAIN_LOADING
     rows, count = _rows(
         call, call.plain("delimiter") if is_plain else UNSURE, call.option(1, "skiprows", "skip_header", default=0)
@@ -203,7 +185,7 @@ def read_text(call: Arguments) -> Tensor:
         raise refusal("float", "str")
     if rows and len(rows[0]) > 1:
         return Tensor(Shape((count, len(rows[0]))), dtype=dtype)
-    return Tensor(UNKNOWN.stacked(Count(call.call, is_many=True)), dtype=dtype, holder="text")
+    return Tensor(UNKNOWN.stacked(call.many_samples), dtype=dtype, holder="text")
 
 
 @models("numpy.load")

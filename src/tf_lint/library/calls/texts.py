@@ -116,14 +116,14 @@ def _encoded(shape: Shape, mode: object, count: Size) -> Shape:
 @models(*op_names("strings.lower strings.upper strings.strip strings.regex_replace strings.as_string"))
 def edit_text(call: Arguments, x: Array) -> Tensor:
     if x.dtype and x.dtype.is_number and call.kind != "as_string":
-        raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+        raise x.dtype.refused_in(x.shape)
     return Tensor(x.shape, dtype=call.gives("string"))
 
 
 @models(*op_names("strings.to_hash_bucket strings.to_hash_bucket_fast strings.to_number strings.length"))
 def text_as_numbers(call: Arguments, x: Array) -> Tensor:
     if x.dtype and x.dtype.is_number:
-        raise MismatchError("op-dtype", x.shape, details={"dtype": x.dtype.name})
+        raise x.dtype.refused_in(x.shape)
     if "hash" in call.kind:
         return Tensor(x.shape, dtype=call.gives("int64"), ids=_below(call, call.plain("num_buckets")))
     return Tensor(x.shape, dtype=call.dtype(1, "float32", "out_type") if call.kind == "to_number" else None)

@@ -79,6 +79,8 @@ class Artifact(SavedFile):
     @cached_property
     def origins(self) -> list[SavedFile]:
         """The writes that may be the last before this read: the script's own earlier ones, or else the nearest."""
+        if self.may_be_replaced:
+            return []
         written = (each for each in saved_files(self.program) if each.is_written and each.is_reachable)
         own = [each for each in written if is_same_path(each.location, self.location)]
         if earlier := _last([each for each in own if any(at.precedes(self.call) for at in _moments(each))], self.call):

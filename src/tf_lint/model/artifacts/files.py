@@ -63,6 +63,18 @@ class SavedFile(CallFact):
         return next(earlier, None)
 
     @cached_property
+    def may_be_replaced(self) -> bool:
+        """Whether the program may copy, download or unpack another file over it, after its own last write."""
+        program, last = self.program, self.writer
+        copies = program.calls_of(*saving.REPLACERS)
+        places = [(call, call.value(*saving.REPLACERS[call.name or ""])) for call in copies]
+        places += [(call, call.value("path", 0)) for call in program.method_calls("extractall")]
+        return any(
+            call.precedes(self.call) and not (last and call.precedes(last.call)) and _may_hold(place, self.location)
+            for call, place in places
+        )
+
+    @cached_property
     def writers_elsewhere(self) -> list[SavedFile]:
         """The writes of its path in the nearest other scripts that have any. Each belongs to its own program."""
         index = self.program.index
@@ -101,6 +113,13 @@ class ObjectFile(SavedFile):
         found: list[SavedFile] = [own[call] for call in in_force(own, self.call)]
         found = found or [*own.values(), *self.writers_elsewhere]
         return found[0] if len(found) == 1 and isinstance(found[0], ObjectFile) else None
+
+
+def _may_hold(place: Value | None, path: Value) -> bool:
+    """Whether a place is the path or a folder on the way to it. With none, it is the working directory."""
+    folders = [part for part in text_of(place).parts if part != "."] if place else []
+    starts = [part for part in text_of(path).parts if part != "."][: len(folders)]
+    return place is None or is_same_path(place, path) or starts == folders
 
 
 def pickled(load: Call | None, program: Program) -> ObjectFile | None:

@@ -170,7 +170,7 @@ def function_named(value: Value) -> str | None:
 def lacks_return(function: Function | None) -> bool:
     """Whether a function does some work and ends with no `return`. A stub stands for another function."""
     node = function.node if function else None
-    if not (function and isinstance(node, nodes.FunctionDef)) or node.is_generator:
+    if not (function and isinstance(node, nodes.FunctionDef)) or function.is_lazy:
         return False
     ends = (
         each for each in walk(*node.body, skip=(nodes.FunctionDef,)) if isinstance(each, nodes.Return | nodes.Raise)

@@ -78,15 +78,8 @@ _CALLABLE = (LAYER, LOSS, METRIC, "tensorflow.Module")
 # No library's object holds data under one of these names.
 _ONLY_ON_ARRAYS = ("arg", "astype", "copy", "flatten", "item", "ravel", "reshape", "squeeze", "to")
 ONLY_METHODS = (
-    "SerializeToString",
-    "get_weights",
-    "read_text",
-    "readlines",
-    "splitlines",
-    "to_numpy",
-    "toarray",
-    "tolist",
-)
+    "SerializeToString", "get_weights", "read_text", "readlines", "splitlines", "to_numpy", "toarray", "tolist",
+)  # fmt: skip
 
 
 _UNKNOWN = Thing()

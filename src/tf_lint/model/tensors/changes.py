@@ -17,17 +17,8 @@ from tf_lint.trace.values import NONE, Computed, Member, Term, Value, constant
 _REWRITING = frozenset({"fill", "itemset", "partition", "paste", "put", "reverse", "sort"})
 _WRITING_FUNCTIONS = ("numpy.copyto", "numpy.place", "numpy.put", "numpy.putmask")
 _KEEPING_ROWS = (
-    "bfill",
-    "ffill",
-    "fillna",
-    "insert",
-    "pop",
-    "rename",
-    "replace",
-    "reset_index",
-    "set_index",
-    "sort_values",
-)
+    "bfill", "ffill", "fillna", "insert", "pop", "rename", "replace", "reset_index", "set_index", "sort_values",
+)  # fmt: skip
 _BUFFERS = ("numpy.empty", "numpy.ndarray", "numpy.zeros")
 
 

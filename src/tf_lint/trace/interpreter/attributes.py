@@ -115,7 +115,7 @@ def _is_converted(target: Value, name: str) -> bool:
         return name in ("columns", "index")
     held = target.cls.find(name)
     is_descriptor = isinstance(held, Instance) and held.cls.find("__set__") is not None
-    return is_descriptor or target.cls.method("__setattr__") is not None
+    return is_descriptor or target.cls.converts_attributes
 
 
 def tamper(machine: Machine, base: Value) -> None:

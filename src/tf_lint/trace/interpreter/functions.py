@@ -159,7 +159,8 @@ def invoke(machine: Machine, function: Function, receiver: Value | None, actuals
         key = f"<{function.name}{[each if type(each) is Const else id(each) for each in call.values]}>"
         result = function.scope.cells.get(key) or result
         machine.state.write(function.scope.cells, key, result)
-    return None if is_wrapped else result
+    is_pending = function.is_async and not isinstance(caller.tree.parent(call.node), nodes.Await)
+    return None if is_wrapped or is_pending else result
 
 
 def _at_its_time(machine: Machine, frame: Frame, module: Scope) -> AbstractContextManager[None]:

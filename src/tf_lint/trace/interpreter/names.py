@@ -10,14 +10,17 @@ from typing import NamedTuple
 
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import dotted_name
+from tf_lint.syntax.scopes import bound_name
 from tf_lint.syntax.tree import Tree
 from tf_lint.trace.definitions import Scope
 from tf_lint.trace.events import Store
 from tf_lint.trace.interpreter.declarations import layout_of
 from tf_lint.trace.interpreter.machine import Machine, evaluates, executes
+from tf_lint.trace.interpreter.notebooks import rebound_by
 from tf_lint.trace.interpreter.search_path import has_rival
 from tf_lint.trace.interpreter.state import Deferred, content, resolved, snapshot
 from tf_lint.trace.joins import blurred, join, without_flavor
+from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame, Run, RunKind
 from tf_lint.trace.values import Const, Container, ProjectModule, Sequence, Symbol, Unknown, Value, symbol_at
 
@@ -78,6 +81,8 @@ def _import(machine: Machine, node: nodes.Import) -> None:
     for alias in node.aliases:
         dotted = alias.name if alias.asname else alias.name.partition(".")[0]
         bind(machine, alias.asname or dotted, _deferred_module(machine, dotted, 0))
+        if _is_for_its_effects(machine, alias):
+            _run(machine, _deferred_module(machine, alias.name, 0))
 
 
 @executes(nodes.ImportFrom)
@@ -86,13 +91,31 @@ def _import_from(machine: Machine, node: nodes.ImportFrom) -> None:
     scope = machine.active.scope
     for alias in node.aliases:
         if alias.name != "*":
-            bind(machine, alias.asname or alias.name, _deferred_member(machine, module, alias.name))
+            bind(machine, alias.asname or alias.name, member := _deferred_member(machine, module, alias.name))
+            if _is_for_its_effects(machine, alias):
+                _run(machine, member)
             continue
         scope.stars = (module, *scope.stars)
         for name, shadowed in list(scope.cells.items()):
             # In an imported module only settings are worth it, which a star of local ones overrides.
             if machine.active.is_local or (type(shadowed) in (Const, Container, Sequence) and name[0] != "_"):
                 machine.state.write(scope.cells, name, _deferred_override(machine, module, name, shadowed))
+
+
+def _is_for_its_effects(machine: Machine, alias: nodes.Alias) -> bool:
+    """Whether the script imports a name that it never uses, as it does a module that changes another's settings."""
+    tree = machine.tree
+    return machine.active.is_local and tree.source.path.stem != "__init__" and bound_name(alias) not in _spelt(tree)
+
+
+@remembered
+def _spelt(tree: Tree) -> set[str]:
+    return {each.id for each in tree.all(nodes.Name)}
+
+
+def _run(machine: Machine, imported: Deferred) -> None:
+    if isinstance(module := imported.get(), ProjectModule):
+        load(machine, module.path)
 
 
 def _deferred_module(machine: Machine, dotted: str, level: int) -> Deferred:
@@ -190,6 +213,8 @@ def run_top_level(machine: Machine, body: list[nodes.Statement]) -> None:
         # A notebook goes on after a cell that raises.
         machine.place, machine.is_live = frame, True
         machine.execute([statement])
+        for name in rebound_by(statement, machine) if frame.frame.tree.source.cells else ():
+            blur_name(machine, machine.active.scope, name)
     machine.place, machine.is_live = frame, True
 
 

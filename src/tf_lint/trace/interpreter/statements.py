@@ -1,6 +1,5 @@
 """Assignments, `with` and the other plain statements."""
 
-import re
 from dataclasses import replace
 
 from tf_lint.syntax import nodes
@@ -15,7 +14,6 @@ from tf_lint.trace.places import Managed
 from tf_lint.trace.values import Const, Container, Instance, Mapping, OneOf, Sequence, Unknown, Value
 
 _EXITS = ("builtins.exit", "builtins.quit", "os._exit", "sys.exit")
-_ASSIGNED = re.compile(r"\b(\w+)\s*[=,]")
 
 
 def assign(machine: Machine, target: nodes.Expression, value: Value) -> None:
@@ -147,9 +145,4 @@ def _declaration(machine: Machine, node: nodes.Declaration) -> None:
 
 @executes(nodes.Unparsed)
 def _unparsed(machine: Machine, node: nodes.Unparsed) -> None:
-    """A broken cell may have rebound any name that it seems to assign."""
-    tree, scope = machine.place.frame.tree, machine.active.scope
-    for cell in tree.source.cells:
-        if cell.start <= node.start <= cell.end:
-            for name in sorted(set(_ASSIGNED.findall(tree.text(cell))) & set(scope.cells)):
-                names.blur_name(machine, scope, name)
+    """What a broken cell may have rebound is forgotten after it, as `notebooks.py` says."""

@@ -29,7 +29,6 @@ from tf_lint.api import (
 )
 
 _ENCODERS = ("keras.utils.to_categorical", "tensorflow.one_hot", "keras.ops.one_hot")
-_COMPARISONS = frozenset({"!=", "<", "<=", "==", ">", ">="})
 # None of these brings back the ids that were there.
 _THROUGH = ("cast", "flip_left_right", "flip_up_down", "round", "stack", "uint8")
 
@@ -99,6 +98,4 @@ def _blended(labels: Value, use: Call, program: Program) -> Iterator[Violation]:
 def _leaves_two_classes(value: Value) -> bool:
     """Between the two that a comparison or `// 255` gives, there is no third to invent."""
     made = value.operation if isinstance(value, Computed) else None
-    return made is not None and (
-        made.operator in _COMPARISONS or (made.operator in ("/", "//") and Const(255) in made.operands)
-    )
+    return made is not None and (made.is_comparison or (made.operator in ("/", "//") and Const(255) in made.operands))

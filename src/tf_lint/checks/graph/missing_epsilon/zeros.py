@@ -21,8 +21,6 @@ from tf_lint.api import (
     tensor_count,
 )
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
-
 
 def is_unguarded_zero(value: Value, at: Event, program: Program) -> bool:
     """Whether the value can be zero, and its function neither tests it nor leaves that to callers in the file."""
@@ -56,7 +54,7 @@ def is_tested(value: Value, at: Event, program: Program) -> bool:
     """Whether the function compares the value, or is one side of a `cond`: its author has thought of zero."""
     if at.frame.function and any(call.name in numerics.CONDITIONS for call in program.calls_with(at.frame.function)):
         return True
-    tested = [list(each.operands) for each in program.within(at.frame, Operation) if each.operator in _COMPARISONS]
+    tested = [list(each.operands) for each in program.within(at.frame, Operation) if each.is_comparison]
     tested += [call.values for call in program.within(at.frame, Call) if call.name in numerics.COMPARISONS]
     parts = lineage(value, sources=lambda each: _input(each, numerics.KEEP_ZERO))
     return any(part in given for part in parts for given in tested)

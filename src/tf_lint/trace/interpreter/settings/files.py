@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from tf_lint.core.undecided import Reason
 from tf_lint.source.settings_files import Language, settings_in, span_of_key
 from tf_lint.source.source import Source
+from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import words_in_unparsed_text
 from tf_lint.trace.defaults import Setting
 from tf_lint.trace.definitions import Function, decorator_name
@@ -43,7 +44,8 @@ def loaded_settings(machine: Machine, call: Call, language: Language) -> Value |
     """Returns what a loader gives."""
     path = _path_behind(call.values[0]) if call.values else None
     name = path and _file_name(path)
-    if not (path and name) or _may_be_another(machine, path, name):
+    calls = [each for each in machine.events if isinstance(each, Call)]
+    if not (path and name) or _may_be_another(machine, calls, path, name):
         return None
     setting = Setting.at(name.rpartition("/")[2], call.frame.tree.source, call.node)
     if not machine.defaults.follows(setting):
@@ -54,7 +56,9 @@ def loaded_settings(machine: Machine, call: Call, language: Language) -> Value |
     if not (source and table):
         return None
     root = table if call.name == "omegaconf.OmegaConf.load" else None
-    reads_exponents = call.name is None or any(each.endswith("add_implicit_resolver") for each in _called(machine))
+    reads_exponents = call.name is None or any(
+        last_name(each.node.function) == "add_implicit_resolver" for each in calls
+    )
     return _Table(machine, source, root, reads_exponents=reads_exponents).value(table)
 
 
@@ -88,25 +92,19 @@ def _start(script: Path, path: Value) -> Path:
     return script.parents[steps - 1] / script.name if 0 < steps <= len(script.parents) else script
 
 
-def _called(machine: Machine) -> set[str]:
-    return {each.name or each.method or "" for each in machine.events if isinstance(each, Call)}
-
-
-def _may_be_another(machine: Machine, path: Value, name: str) -> bool:
+def _may_be_another(machine: Machine, calls: list[Call], path: Value, name: str) -> bool:
     """Whether the program, or a command in its notebook, may have changed the file or the working directory."""
-    commands, called = words_in_unparsed_text(machine.tree), _called(machine)
-    has_moved = text_of(path).exact is not None and ("cd" in commands or "os.chdir" in called)
-    return has_moved or PurePosixPath(name).stem in commands or _is_written(machine, path)
+    commands = words_in_unparsed_text(machine.tree)
+    has_moved = "cd" in commands or any(each.name == "os.chdir" for each in calls)
+    is_written = any(is_same_path(each, path) for each in filter(None, map(_written_by, calls)))
+    return (has_moved and text_of(path).exact is not None) or is_written or PurePosixPath(name).stem in commands
 
 
-def _is_written(machine: Machine, path: Value) -> bool:
-    """Whether the program has written the file itself, so that the one on disk may be stale."""
-    opened = (
-        each for each in machine.events if isinstance(each, Call) and each.name == "builtins.open" and each.values
-    )
-    written = (each.values[0] for each in opened if not str(constant(each.value("mode", 1)) or "r").startswith("r"))
-    rewritten = (each.receiver for each in machine.events if isinstance(each, Call) and each.method == "write_text")
-    return any(each and is_same_path(each, path) for each in (*written, *rewritten))
+def _written_by(call: Call) -> Value | None:
+    """Returns the path that a call opens for writing, or writes at once."""
+    if call.name == "builtins.open" and not str(constant(call.value("mode", 1)) or "r").startswith("r"):
+        return call.value("file", 0)
+    return call.receiver if call.method == "write_text" else None
 
 
 def hydra_arguments(machine: Machine, function: Function) -> dict[str, Value]:

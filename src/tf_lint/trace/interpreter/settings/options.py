@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from tf_lint.syntax import nodes
-from tf_lint.syntax.questions import string_of
-from tf_lint.syntax.tree import walk, words_in_unparsed_text
+from tf_lint.syntax.questions import last_name, string_of
+from tf_lint.syntax.tree import Tree, walk, words_in_unparsed_text
 from tf_lint.trace.defaults import Setting
 from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Argument, Call, Event, Operation, Store
@@ -17,6 +17,7 @@ from tf_lint.trace.interpreter.machine import Machine
 from tf_lint.trace.interpreter.names import load
 from tf_lint.trace.interpreter.state import CONTENT, resolved
 from tf_lint.trace.lineage import is_from, leaves, lineage
+from tf_lint.trace.memo import remembered
 from tf_lint.trace.values import (
     Const,
     Container,
@@ -35,6 +36,7 @@ E = TypeVar("E", bound=Event)
 
 # Other variables, and a zero or a one, tell of the machine or turn something on, and are meant to vary.
 _NUMBER_OR_FILE = re.compile(r"(?![01]$)[\d.]+|[\w/]+\.[a-z]{3,4}")
+_OPTION_WORD = re.compile(r"--(\w+)(?:=|$)")
 _GROUPS = ("add_argument_group", "add_mutually_exclusive_group")
 _CONVERSIONS = {"builtins.int": int, "builtins.float": float, "builtins.str": str}
 _SWITCHES = {"store_true": Const(False), "store_false": Const(True)}
@@ -150,8 +152,22 @@ def define_flag(machine: Machine, call: Call) -> Value | None:
     # absl converts a default that is text, and an unparsed one stays unknown.
     is_typed = not isinstance(default, Const) or not isinstance(default.value, str) or kind is str
     default = _as_float(default) if kind is float else default
-    value = machine.defaults.value(_setting(f"--{name}", call), default if is_typed else None)
+    is_kept = is_typed and name not in _flags_set_in(machine.tree)
+    value = machine.defaults.value(_setting(f"--{name}", call), default if is_kept else None)
     return None if isinstance(value, Unknown) else add_flag(machine, call, value)
+
+
+@remembered
+def _flags_set_in(script: Tree) -> set[str | None]:
+    """Returns the flags that a script may set itself: in words for the parser, or through `FLAGS`."""
+    words = filter(None, map(_OPTION_WORD.match, filter(None, map(string_of, script.all(nodes.Constant)))))
+    picked = (each for each in script.all(nodes.Subscript) if last_name(each.value) == "FLAGS")
+    stored = (each for node in script.all(nodes.Assign) for each in node.targets if isinstance(each, nodes.Attribute))
+    return {
+        *(name for each in words for name in (each[1], each[1].removeprefix("no"))),
+        *(string_of(each.index) for each in picked),
+        *(each.name for each in stored if last_name(each.value) == "FLAGS"),
+    }
 
 
 def import_flags(machine: Machine) -> None:
