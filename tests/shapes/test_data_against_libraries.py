@@ -32,6 +32,7 @@ CHAINS = int(os.environ.get("DATA_CHAINS", "200"))
 FIRST = int(os.environ.get("DATA_SEED", "0"))
 
 HELPERS = """\
+import json
 frame = pd.read_csv(hide("table.csv"))
 table = pd.read_csv("table.csv")
 plans = pd.read_csv("plans.csv")
@@ -212,9 +213,26 @@ layers.EinsumDense("abcd,de->ae", {n})(stack) | layers.CenterCrop({n}, 2)(stack[
 keras.losses.MeanSquaredError(reduction="none")(stack, stack) | slopes(tf.ones(({n}, 2)))
 keras.Sequential([keras.Input((5, 3)), layers.Conv1D(2, {n}), layers.Dropout(0.1), layers.Dense(4)]).get_weights()
 keras.Sequential([keras.Input((5,)), layers.Embedding(9, {n}), layers.LSTM(2, use_bias=False)]).get_weights()
+np.sort(np.ones(({n}, 2)), axis=0) | np.hstack(np.ones((3, 2, {n}))) | np.hstack([np.ones({n}), 1]) | np.vstack([1, 2])
+np.linalg.solve(np.eye(2), np.ones((2, {n}))) | tf.linalg.cholesky_solve(tf.eye(2), tf.ones((2, {n})))
+np.linalg.det(np.ones(({n}, 2, 2))) | np.linalg.eigh(np.eye({n})) | tf.linalg.matvec(tf.ones(({n}, 2)), tf.ones(2))
+np.fft.rfft(np.ones((2, 1{n})), axis=1) | np.fft.fft(np.ones(9), {n}) | tf.signal.rfft(tf.ones((2, 1{n})))
+tf.abs(tf.signal.stft(tf.ones(99), 16, {n})) | tf.math.cumprod(tf.linspace(0.1, 1.0, {n})) | tf.random.gamma([{n}], 1.0)
+tf.gather(tf.ones(({n}, 1, 3))[:1], [[0, 0]], batch_dims=1) | ops.in_top_k(tf.constant([0, 1]), tf.ones((2, 3)), 1)
+tf.sparse.sparse_dense_matmul(tf.sparse.eye(2), tf.ones((2, {n}))) | np.meshgrid(np.ones({n})) | table.sample({n})
+datasets.make_multilabel_classification(9, {n}) | datasets.make_swiss_roll(1{n}) | datasets.make_friedman1(9, 1{n})
+datasets.load_wine(as_frame=True).frame.drop(columns="target") | pd.factorize(table["y"]) | frame.values[:{n}]
+metrics.precision_recall_curve([0, 1, 1], [0.1, 0.2, 0.3]) | frame.values[:0] | Dataset.from_tensors(stack).batch(9)
+np.array([{word: at for at, word in enumerate(hide(words))}.get(each, 0) for each in hide(words)])
+np.array([record["a"] for record in json.load(open("records.json"))]) | np.ones(pairs.element_spec[0].shape)
 """
 
 FAILING = """\
+np.linalg.solve(np.eye(2), np.ones((3, 1))) | tf.linalg.solve(tf.eye(2), tf.ones(2)) | np.linalg.det(iris.data)
+tf.linalg.matvec(tf.ones((2, 3)), tf.ones(2)) | np.hstack([iris.data, 1]) | np.sort(iris.data, axis=2)
+tf.pad(stack, [[1, 1], [1], [0, 0], [0, 0]]) | ops.in_top_k(tf.ones((2, 2), tf.int32), tf.ones((2, 3)), 1)
+metrics.f1_score(iris.data, iris.target) | np.savetxt("out.txt", stack) | cv2.GaussianBlur(colours, (3, 4), 0)
+tf.signal.stft(tf.range(99), 16, 8) | np.zeros_like(len(words))[0] | frame["a"].values[:9] + frame["b"].values[:8]
 tf.cast(tf.float32, decoded) | tf.where(hide(tf.ones(2)) - 1, 1, 0) | tf.image.resize([4, 4], decoded)
 train_test_split(iris.data, test_size=1.5) | np.random.randint(9, 3) | picture.resize(8)
 cv2.resize(colours, (2, 2, 3)) | tf.image.resize(decoded, (2, 2, 3)) | tf.where(tf.ones(2), 1, 0)
@@ -274,6 +292,7 @@ FAILING_STATEMENTS = [
     "X = np.zeros((5, 4, 4)); X[0] = cv2.resize(colours, (4, 4))",
     "X = np.zeros((5, 4)); X[0, 1] = np.ones(2)",
     "X = colours.copy(); X /= 255",
+    "X = np.zeros(len(frame)); X[:] = frame[['a']].values",
     "X = table.copy(); X['z'] = np.ones((30, 2))",
     "a, b, c, d = train_test_split(frame, frame['y'], test_size=0.2); X = Dataset.from_tensor_slices((a, d))",
 ]

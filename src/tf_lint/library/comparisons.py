@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from tf_lint.library.objectives import REGRESSION_LOSSES, SPARSE_CROSSENTROPY
 from tf_lint.library.shapes import Shape
-from tf_lint.library.sizes import BATCH, Count, Size, differ, product
+from tf_lint.library.sizes import BATCH, Count, Size, differ, is_whole_data_set, product
 
 _Sizes = tuple[Size, ...]
 
@@ -55,7 +55,8 @@ def compared(objective: str, labels: Shape, output: Shape, is_keras3: bool, is_a
     if labels.is_open or output.is_open:
         widths = (labels.at(-1), output.at(-1))
         # A lone axis may count samples, and one of size one may be dropped.
-        is_comparable = all(differ(each, 1) for each in widths) and labels.rank != 1 and output.rank != 1
+        is_comparable = all(differ(each, 1) for each in widths) and output.rank != 1
+        is_comparable &= labels.rank != 1 or (is_aligned and test is _equal)
         return (
             Outcome.RAISES if test in (_equal, _elementwise) and is_comparable and differ(*widths) else Outcome.UNHARMED
         )
@@ -74,7 +75,7 @@ def aligned(first: _Sizes, second: _Sizes) -> list[tuple[_Sizes, _Sizes]]:
     """Returns what both may be once Keras has added or dropped a last axis of one to even their ranks."""
     if len(first) < len(second):
         return [(one, other) for other, one in aligned(second, first)]
-    if len(first) != len(second) + 1 or differ(first[-1], 1):
+    if len(first) != len(second) + 1 or differ(first[-1], 1) or is_whole_data_set(first[-1]):
         return [(first, second)]
     evened = (first, (*second, 1)) if len(second) == 1 else (first[:-1], second)
     return [evened] if first[-1] == 1 else [evened, (first, second)]

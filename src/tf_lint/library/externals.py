@@ -128,7 +128,7 @@ EXTERNALS = Externals(
     result_type=_result_type,
     item_type=_item_type,
     callbacks_of=_callbacks_of,
-    is_building_block=lambda value: value.is_a(results.LAYER),
+    is_building_block=lambda value: value.is_a(results.LAYER, "tensorflow.Variable"),
     is_only_a_part=lambda cls: cls.derives_from(results.LAYER) and not cls.derives_from(results.MODEL),
     later_callees=_later_callees,
 )

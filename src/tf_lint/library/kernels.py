@@ -17,7 +17,7 @@ REFUSED: dict[str, tuple[int, tuple[str, ...]]] = {
         (_ONLY_FLOATS, 0, ("bool", "int", "uint")),
         (_ONLY_NUMBERS, 0, ("bool",)),
         ("nn.sparse_softmax_cross_entropy_with_logits one_hot", 0, ("bool", "float")),
-        ("gather gather_nd", 1, ("bool", "float")),
+        ("gather gather_nd nn.embedding_lookup", 1, ("bool", "float")),
     )
     for name in names.split()
 }

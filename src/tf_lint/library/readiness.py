@@ -33,6 +33,9 @@ ADAPTS = ("adapt", "set_vocabulary", "set_weights", "load_assets", "load_own_var
 # scikit-learn's transformers that refuse to work until they are fitted.
 TRANSFORMERS = (
     "sklearn.decomposition.PCA",
+    "sklearn.decomposition.TruncatedSVD",
+    "sklearn.feature_extraction.text.CountVectorizer",
+    "sklearn.feature_extraction.text.TfidfVectorizer",
     "sklearn.impute.SimpleImputer",
     *(
         f"sklearn.preprocessing.{name}"

@@ -68,6 +68,15 @@ class AtMost(str):
         return size
 
 
+class Head(AtMost):
+    """What `[:limit]` keeps of the samples. Whoever cuts two arrays at different places has more than the fewer."""
+
+    def __new__(cls, limit: int) -> Head:
+        size = str.__new__(cls, f"<={limit}")
+        size.limit = limit
+        return size
+
+
 class Batch(AtMost):
     """The size of a dataset's batches, of which the last may be smaller. It equals `BATCH`."""
 
@@ -82,11 +91,18 @@ def is_many(size: Size) -> bool:
     return size.is_many if isinstance(size, Count) else isinstance(size, Batch) or (isinstance(size, int) and size > 1)
 
 
+def is_whole_data_set(size: Size) -> bool:
+    """Whether it counts the samples of a data set or of a share of one, unlike a rest that may be one sample."""
+    return isinstance(size, Count) and size.is_many and not size.offset
+
+
 def differ(first: Size, second: Size) -> bool:
     """Whether two sizes surely are not equal."""
     for one, other in ((first, second), (second, first)):
         if isinstance(one, AtMost) and isinstance(other, int):
             return other > one.limit
+    if isinstance(first, Head) and isinstance(second, Head):
+        return first.limit != second.limit
     if isinstance(first, Count) and isinstance(second, Count) and first.whole == second.whole:
         if math.isclose(first.share, second.share):
             return first.offset != second.offset and first.share == 1

@@ -15,8 +15,9 @@ _MOST_ARRAYS = 32
 def outline_of(path: Path) -> str | None:
     """Returns JSON, or None if the file cannot be read.
 
-    For NumPy's files it has each array's shape and type by name, for JSON the keys of the records in a list, for
-    an INI file the options of each section, and for other text the number of lines, if it is plain, and the first few.
+    For NumPy's files it has each array's shape and type by name, for JSON the keys of the records in a list and
+    whether each holds a number, for an INI file the options of each section, and for other text the number of lines,
+    if it is plain, and the first few.
     """
     import zipfile  # Few programs need it.
 
@@ -45,7 +46,9 @@ def _array(file: IO[bytes]) -> tuple[list[int], str]:
 
 def _text(head: bytes, suffix: str) -> object:
     if suffix == ".json":
-        return sorted(set().union(*(record.keys() for record in json.loads(head))))
+        records = json.loads(head)
+        keys = sorted(set().union(*(record.keys() for record in records)))
+        return {key: all(isinstance(record.get(key), int | float) for record in records) for key in keys}
     if suffix in (".cfg", ".ini"):
         sections = settings_in(head.decode("utf-8-sig"), "ini") or {}
         return {name: list(section) for name, section in sections.items() if isinstance(section, dict)}

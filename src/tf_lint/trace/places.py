@@ -114,6 +114,8 @@ class Frame(Place):
         self.is_local = tree is run.linted
         self.arguments: dict[str, Value] = {}
         self.returned: Value | None = None
+        self.preparation: Frame | None = None
+        """The run of the method that the framework called first, to set the object up for this one."""
 
     @property
     def name(self) -> str | None:

@@ -115,6 +115,8 @@ class Mapping(Value):
     is_exact: bool = True
     merged: tuple[Value, ...] = ()
     """Values of unknown content that were merged into it, such as `super().get_config()`."""
+    every: Value | None = None
+    """What stands for each of its values, while it is as a comprehension made it."""
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 """What each library call needs and gives, in one file for each family of calls."""
 
 from tf_lint.library.calls import (  # noqa: F401
+    algebra,
     applications,
     arrays,
     bundled,

@@ -31,6 +31,8 @@ def full(call: Arguments) -> Tensor:
 def filled_alike(call: Arguments, x: Array) -> Tensor:
     position = 2 if call.kind == "full_like" else 1
     dtype = call.keeps(as_written(call, x).dtype) if call.call.lacks("dtype", position) else call.dtype(position)
+    is_length = call.library == "numpy" and (call.find(0) or NONE).is_made_by("builtins.len")
+    dtype = call.dtype(position, default="int64") if is_length else dtype
     return Tensor(UNKNOWN if call.value("shape") else x.shape, dtype=dtype)
 
 
@@ -71,7 +73,8 @@ def linspace(call: Arguments) -> Tensor:
         return ANY
     is_flat = call.array(0, "start").shape.rank == call.array(1, "stop").shape.rank == 0
     shape = Shape((as_int(call.option(2, "num", default=50)),)) if is_flat else UNKNOWN
-    dtype = call.dtype(default="float64" if call.library == "numpy" and is_flat else None)
+    are_floats = call.library == "tensorflow" and all(isinstance(call.plain(at), float) for at in (0, 1))
+    dtype = call.dtype(default="float64" if call.library == "numpy" and is_flat else "float32" if are_floats else None)
     return Tensor(shape, call.means(None if call.value("dtype") else "quantities"), dtype)
 
 

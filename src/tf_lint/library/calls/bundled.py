@@ -21,6 +21,7 @@ _TABLES = {
 }
 # The default numbers of columns and of classes.
 _MADE_UP = {"make_classification": (20, 2), "make_regression": (100, None), "make_blobs": (2, 3)}
+_SURFACES = {"friedman1": 10, "friedman2": 4, "friedman3": 4, "s_curve": 3, "swiss_roll": 3}
 # The texts have more words than this, so any lower limit is reached.
 _FEWEST_WORDS = 25_000
 
@@ -91,7 +92,8 @@ def table(call: Arguments) -> Data:
     y = replace(y, ids=y.ids and replace(y.ids, is_sorted=call.kind != "load_digits"), holder=x.holder)
     images = {"images": Tensor(Shape((rows, 8, 8)), dtype=x.dtype)} if call.kind == "load_digits" else {}
     names = {"target_names": Tensor(Shape((classes,)))} if classes else {}
-    return (x, y) if is_pair else {"data": x, "target": y, **images, **names}
+    whole = {"frame": Tensor(Shape((rows, columns + 1)), holder="frame")} if is_frame else {}
+    return (x, y) if is_pair else {"data": x, "target": y, **images, **names, **whole}
 
 
 @models(*(f"sklearn.datasets.{name}" for name in (*_MADE_UP, "make_circles", "make_moons")))
@@ -107,3 +109,22 @@ def made_up(call: Arguments) -> Data:
         columns, y = None, replace(y, ids=None)
     ids = y.ids and replace(y.ids, is_sorted=call.flag("shuffle", True) is not True) if as_int(count) else None
     return Tensor(Shape((rows, columns)), call.means("quantities"), call.gives("float64")), replace(y, ids=ids)
+
+
+@models("sklearn.datasets.make_multilabel_classification")
+def made_up_tags(call: Arguments) -> Data:
+    if any(map(call.value, ("return_distributions", "return_indicator", "sparse"))) or not call.call.is_whole:
+        return ANY
+    rows = as_int(call.option(0, "n_samples", default=100)) or call.many_samples
+    widths = call.option(1, "n_features", default=20), call.plain("n_classes", 5)
+    dtypes = map(call.gives, ("float64", "int64"))
+    return tuple(Tensor(Shape((rows, as_int(width))), dtype=dtype) for width, dtype in zip(widths, dtypes, strict=True))
+
+
+@models(*(f"sklearn.datasets.make_{name}" for name in _SURFACES))
+def made_up_surface(call: Arguments) -> Data:
+    rows = as_int(call.option(0, "n_samples", default=100)) or call.many_samples
+    width = _SURFACES[call.kind.removeprefix("make_")]
+    columns = as_int(call.option(1, "n_features", default=width)) if call.kind == "make_friedman1" else width
+    x = Tensor(Shape((rows, columns)), call.means("quantities"), call.gives("float64"))
+    return x, _labels(call, Shape((rows,)), None)

@@ -63,6 +63,14 @@ def drawn_tensor(call: Arguments) -> Tensor:
     return Tensor(shape, call.means("quantities" if dtype else None), dtype)
 
 
+@models("tensorflow.random.gamma", "tensorflow.random.poisson")
+def drawn_for_each(call: Arguments) -> Tensor:
+    """The axes of the distribution's parameters come after those that are asked for."""
+    given = (call.value(name) for name in ("alpha", "beta", "lam"))
+    are_numbers = all(call.evaluator.array(each).shape.rank == 0 for each in given if each and each != NONE)
+    return Tensor(call.stated_shape(0, "shape") if are_numbers else UNKNOWN, dtype=call.dtype(default="float32"))
+
+
 @models("keras.random.randint")
 def drawn_id_tensor(call: Arguments) -> Tensor:
     shape = call.stated_shape(0, "shape")

@@ -8,8 +8,8 @@ from tf_lint.library.calls.indexing import Window, picked, sliced
 from tf_lint.library.program import Program
 from tf_lint.library.registry import models
 from tf_lint.library.shapes import MismatchError, Shape, is_known_slice, refusal, shared_length
-from tf_lint.library.sizes import Count, Size, as_int, differ, is_many
-from tf_lint.library.tensor import ANY, Content, Dtype, Ids, Tensor, TensorKind, either, single
+from tf_lint.library.sizes import Count, Size, as_int, differ, is_many, total
+from tf_lint.library.tensor import ANY, Content, Data, Dtype, Ids, Tensor, TensorKind, either, single
 from tf_lint.trace.events import Call, Store
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.memo import remembered
@@ -266,6 +266,8 @@ def drop(call: Arguments, x: Tensor) -> Tensor:
     need_columns(x, names if names and not call.value("errors") else ())
     kept = tuple(each for each in x.columns if each not in names) if x.columns and names else None
     rows = None if call.value("index") else x.shape.at(0)
+    if names and not x.columns and not call.value("errors"):
+        return frame(rows, total((as_int(x.shape.at(1)), -len(set(names)))))
     return frame(rows, kept) if x.shape.at(1) else replace(frame(rows, None), columns=kept)
 
 
@@ -308,6 +310,8 @@ def fewer_rows(call: Arguments, x: Tensor) -> Tensor:
     ):
         raise refusal("0 <= frac <= 1", f"frac={share}")
     rows = x.shape.at(0)
+    if call.kind == "sample" and as_int(count):
+        return _with_rows(x, as_int(count))
     if isinstance(rows, int) and isinstance(share, float):
         return _with_rows(x, round(share * rows))
     return _with_rows(x, rows if share == 1 else _some_of(x, call))
@@ -380,6 +384,12 @@ def pivot(call: Arguments, x: Tensor) -> Tensor:
 @models("frame.unique")
 def unique_values(call: Arguments, x: Tensor) -> Tensor:
     return Tensor(Shape((x.classes,))) if x.shape.rank == 1 else ANY
+
+
+@models("pandas.factorize", "frame.factorize")
+def factorize(call: Arguments, x: Tensor) -> Data:
+    codes = Tensor(Shape((x.shape.at(0),)), call.means("class ids"), call.gives("int64"), kind=TensorKind.ARRAY)
+    return codes, Tensor(Shape((x.classes,)))
 
 
 @models("frame.map")

@@ -17,6 +17,15 @@ def gather(op: Arguments, x: Array) -> Tensor:
     places, axis = op.array(1, "indices", "ids"), op.option(2, "axis") if op.kind == "take" else op.plain("axis")
     axes = axes_in(x.shape, 0 if axis is None and op.kind != "take" else as_int(axis))
     is_other = op.kind == "embedding_lookup" and (op.value(2) or isinstance(op.value(0), Sequence))
+    if (
+        op.plain("batch_dims") == 1
+        and axis in (None, 1)
+        and x.shape.min_rank > 1
+        and x.shape.rank
+        and places.shape.rank
+    ):
+        rows = shared_length([x.shape, places.shape])
+        return Tensor(Shape((rows, *places.shape.sizes[1:], *x.shape.sizes[2:])), dtype=x.dtype)
     if not axes or places.shape.is_open or op.value("batch_dims") or is_other:
         return ANY
     if op.library != "keras" and not op.value("mode"):

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from tf_lint.library.dtypes import is_strict
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, broadcast, is_known_slice, refusal
-from tf_lint.library.sizes import AtMost, Count, Size, as_int, differ
+from tf_lint.library.sizes import AtMost, Count, Head, Size, as_int, differ, is_whole_data_set
 from tf_lint.library.tensor import ANY, Ids, Tensor
 
 _WHOLE = slice(None)
@@ -64,7 +64,7 @@ def need_room(target: Shape, value: Shape) -> None:
         return
     for axis in range(-len(value.sizes), 0):
         room = target.at(axis) if -axis <= len(target.sizes) else 1
-        if value.at(axis) != 1 and differ(value.at(axis), room):
+        if (value.at(axis) != 1 and differ(value.at(axis), room)) or (room == 1 and is_whole_data_set(value.at(axis))):
             raise MismatchError("op-store", value, target)
 
 
@@ -189,10 +189,14 @@ def sliced(size: Size, part: slice, is_column: bool = False) -> Size:
     start, stop = part.start or 0, part.stop
     if part.step not in (None, 1):
         return None
+    if stop == 0:
+        return 0
     if start >= 0 and (stop is None or stop < 0):
         return size.plus((stop or 0) - start) if isinstance(size, Count) else None
     width = (stop or 0) - start if (start < 0) == (stop is None or stop < 0) else 0
-    return None if width <= 0 else 1 if width == 1 else AtMost(width) if is_column else None
+    if width <= 1:
+        return 1 if width == 1 else None
+    return AtMost(width) if is_column else Head(width) if start == 0 else None
 
 
 def row_of(x: Tensor) -> Tensor:

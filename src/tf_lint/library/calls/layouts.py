@@ -9,7 +9,7 @@ from tf_lint.library.calls.indexing import need_room, sliced
 from tf_lint.library.dtypes import need_one_dtype
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import MAX_RANK, UNKNOWN, MismatchError, Shape, as_shape, axes_in, refusal, reshaped
-from tf_lint.library.sizes import Count, as_int, differ, product, total
+from tf_lint.library.sizes import Count, as_int, differ, is_whole_data_set, product, total
 from tf_lint.library.tensor import ANY, Data, Tensor, single
 
 _MAX_PARTS = 64
@@ -108,7 +108,7 @@ def squeeze(op: Arguments, x: Array) -> Tensor:
     sizes, axis = x.shape.sizes, op.option(1, "axis", "squeeze_dims")
     axes = axes_in(x.shape, axis)
     # With no axis, a batch of one would go too.
-    if axis is None and not x.shape.is_open and all(isinstance(size, int) for size in sizes):
+    if axis is None and not x.shape.is_open and all(isinstance(size, int) or is_whole_data_set(size) for size in sizes):
         axes = [at for at, size in enumerate(sizes) if size == 1]
     for at in axes or ():
         if isinstance(sizes[at], int) and sizes[at] != 1:
@@ -142,8 +142,10 @@ def broadcast_to(op: Arguments, x: Array) -> Tensor:
 def meshgrid(op: Arguments) -> Data:
     arrays, order = [op.array(at) for at in range(len(op.call.positional))], op.plain("indexing", "xy")
     shapes = [x.shape for x in arrays]
-    if len(shapes) < 2 or not op.call.is_whole or op.value("sparse") or order not in ("xy", "ij"):
+    if not shapes or not op.call.is_whole or op.value("sparse") or order not in ("xy", "ij"):
         return ANY
+    if len(shapes) == 1:
+        return (Tensor(Shape((None,))),)
     first, second, *rest = (each.at(0) if each.rank == 1 else None for each in shapes)
     shape = Shape((second, first, *rest) if order == "xy" else (first, second, *rest))
     for x in arrays if op.library == "tensorflow" else ():
@@ -197,8 +199,9 @@ def sliding_windows(op: Arguments, x: Array) -> Tensor:
 
 @models(*array_names("flip fliplr flipud roll sort", ""), *op_names("reverse roll sort random.shuffle", "flip roll"))
 def reordered(op: Arguments, x: Array) -> Tensor:
-    is_flat = op.kind == "sort" and op.find(1, "axis") is not None
-    result = _laid_out(op, x, UNKNOWN if is_flat else x.shape)
+    axis = as_int(op.option(1, "axis", default=-1)) if op.kind == "sort" else None
+    axes_in(x.shape, axis)
+    result = _laid_out(op, x, UNKNOWN if op.kind == "sort" and axis is None else x.shape)
     content = result.content and replace(
         result.content, order=None if op.kind in ("flip", "reverse") else result.content.order
     )
@@ -209,6 +212,8 @@ def reordered(op: Arguments, x: Array) -> Tensor:
 def pad(op: Arguments, x: Array) -> Tensor:
     widths, sizes = op.option(1, "pad_width"), x.shape.sizes
     is_listed = isinstance(widths, tuple) and all(isinstance(each, tuple) for each in widths)
+    if op.library == "tensorflow" and isinstance(widths, tuple) and any(map(_is_no_pair, widths)):
+        raise refusal("[[before, after], ...]", op.array(1).shape)
     if isinstance(widths, tuple) and is_listed and x.shape.rank and len(widths) not in (1, x.shape.rank):
         raise MismatchError("op-indices", x.shape, details={"count": len(widths)})
     if not (isinstance(widths, tuple) and is_listed and len(widths) == x.shape.rank):
@@ -216,6 +221,10 @@ def pad(op: Arguments, x: Array) -> Tensor:
     margins = (total(map(as_int, pair)) if len(pair) == 2 else None for pair in widths)
     grown = (size if margin == 0 else total((size, margin)) for size, margin in zip(sizes, margins, strict=True))
     return Tensor(Shape(tuple(grown)), x.holding("pixels"), op.keeps(x.dtype))
+
+
+def _is_no_pair(plain: object) -> bool:
+    return as_int(plain) is not None or (isinstance(plain, tuple) and len(plain) != 2)
 
 
 @models_op(*op_names("split", "split"))

@@ -161,8 +161,16 @@ def triangle(op: Arguments, x: Array) -> Tensor:
     return Tensor(x.shape if len(x.shape.sizes) > 1 else UNKNOWN, dtype=op.keeps(x.dtype))
 
 
-@models(*array_names("linalg.inv linalg.cholesky", ""), *op_names("linalg.inv linalg.cholesky"))
-def of_square(op: Arguments, x: Array) -> Tensor:
-    if x.shape.rank in (0, 1) or differ(x.shape.at(-1), x.shape.at(-2)):
-        raise MismatchError("op-rank", x.shape, Shape(("N", "N")))
-    return Tensor(x.shape)
+@models("tensorflow.linalg.matvec")
+def times_vector(op: Arguments, x: Array) -> Tensor:
+    y = op.array(1)
+    is_plain = y.shape.rank == 1 and op.flag("transpose_a") is op.flag("adjoint_a") is False
+    if x.shape.rank in (0, 1):
+        raise MismatchError("op-rank", x.shape, Shape(("N", "M")))
+    return Tensor(multiplied(x.shape, y.shape), dtype=dtype_for(op, x, y)) if is_plain else ANY
+
+
+@models("tensorflow.sparse.sparse_dense_matmul")
+def sparse_matmul(op: Arguments) -> Tensor:
+    is_plain = op.flag("adjoint_b") is False and op.shape(1).rank == 2
+    return Tensor(Shape((None, op.shape(1).at(1) if is_plain else None)))

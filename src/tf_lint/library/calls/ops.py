@@ -5,7 +5,7 @@ from dataclasses import replace
 from tf_lint.library import table
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, broadcast, refusal
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, axes_in, broadcast, refusal, shared_length
 from tf_lint.library.sizes import as_int, total
 from tf_lint.library.tensor import ANY, Data, Ids, Tensor
 
@@ -31,14 +31,14 @@ _EXACT = ("abs", "clip", "clip_by_value", "identity", "max", "min", "reduce_max"
 def reduction(op: Arguments, x: Array) -> Tensor:
     axis, keeps = op.option(1, "axis"), op.flag("keepdims")
     is_other = any(map(op.value, ("keep_dims", "reduction_indices", "dim", "dtype")))
-    # The method of an unknown object may be a frame's, which keeps its columns.
-    if keeps is None or is_other or (op.library == "numpy" and op.find(2)) or (op.is_method and x.shape.is_open):
+    if keeps is None or is_other or (op.library == "numpy" and op.find(2)) or _may_be_frame(op, x):
         return ANY
-    if isinstance(axis, tuple) and op.library == "numpy" and len(set(axes := axes_in(x.shape, axis) or ())) < len(axes):
+    if isinstance(axis, tuple) and op.library != "keras" and len(set(axes := axes_in(x.shape, axis) or ())) < len(axes):
         raise refusal("axis=(i, j)", f"axis={axis}")
     is_kept = op.library == "tensorflow" or op.kind in _EXACT or (x.dtype and x.dtype.is_float)
     is_kept = is_kept and not _is_complex(x)
-    return Tensor(_reduced(x.shape, axis, keeps), dtype=op.keeps(x.dtype) if is_kept else None, kind=op.kind_of(x))
+    content = op.means("quantities" if x.scores and op.kind.endswith("max") else None)
+    return Tensor(_reduced(x.shape, axis, keeps), content, op.keeps(x.dtype) if is_kept else None, kind=op.kind_of(x))
 
 
 @models(
@@ -53,9 +53,14 @@ def rarer_reduction(op: Arguments, x: Array) -> Tensor:
     if op.call.name == "numpy.linalg.norm" and x.shape.min_rank > 2 and op.find(1, "ord") and not op.find(2, "axis"):
         raise refusal("axis", "ord")
     keeps, is_many = op.flag("keepdims"), op.kind.endswith("ntile") and op.array(1, "q").shape.rank != 0
-    if keeps is None or is_many or op.value(position + 1) or op.value("returned") or (op.is_method and x.shape.is_open):
+    if keeps is None or is_many or op.value(position + 1) or op.value("returned") or _may_be_frame(op, x):
         return ANY
     return Tensor(_reduced(x.shape, op.option(position, "axis"), keeps), kind=op.kind_of(x))
+
+
+def _may_be_frame(op: Arguments, x: Tensor) -> bool:
+    """The method of an unknown object may be a frame's, which keeps its columns."""
+    return op.is_method and x.shape.is_open
 
 
 @models("tensorflow.nn.moments", "keras.ops.moments")
@@ -72,7 +77,8 @@ def along_axis(op: Arguments, x: Array) -> Tensor:
             Tensor(Shape((x.shape.at(0) if x.shape.rank == 1 else None,))) if axis is None and not op.is_method else ANY
         )
     axes_in(x.shape, axis)
-    return Tensor(x.shape if x.shape.rank else UNKNOWN, kind=op.kind_of(x))
+    is_kept = op.library == "tensorflow" and op.kind.startswith("cum") and x.is_tensor
+    return Tensor(x.shape if x.shape.rank else UNKNOWN, dtype=x.dtype if is_kept else None, kind=op.kind_of(x))
 
 
 @models(*op_names("math.top_k", "top_k"))
@@ -81,6 +87,15 @@ def top_k(op: Arguments, x: Array) -> Data:
     if count and width and count > width:
         raise refusal(f"k <= {width}", f"k={count}")
     return Tensor(x.shape.with_last(count), dtype=op.keeps(x.dtype)), Tensor(x.shape.with_last(count))
+
+
+@models(*op_names("math.in_top_k", "in_top_k"))
+def among_best(op: Arguments, labels: Array) -> Tensor:
+    scores = op.array(1).shape
+    if scores.rank == 2 and labels.shape.rank not in (None, 1):
+        raise MismatchError("op-rank", labels.shape, Shape(("N",)))
+    shared_length([labels.shape, scores])
+    return Tensor(labels.shape, dtype=op.gives("bool"))
 
 
 @models("tensorflow.clip_by_global_norm")
@@ -166,7 +181,10 @@ def elementwise(op: Arguments, x: Tensor) -> Tensor:
         is_kept = is_kept and x.dtype and x.dtype.is_float
     elif op.kind == "normalize" and shape.rank in (0, 1):
         shape = UNKNOWN
-    return Tensor(shape, content, op.keeps(x.dtype) if is_kept else None, holder=x.holder, kind=op.kind_of(x))
+    dtype = op.keeps(x.dtype) if is_kept else None
+    if op.call.name == "tensorflow.abs" and x.dtype and _is_complex(x):
+        dtype = replace(x.dtype, name=f"float{x.dtype.bits // 2}")
+    return Tensor(shape, content, dtype, holder=x.holder, kind=op.kind_of(x))
 
 
 @models("numpy.histogram")

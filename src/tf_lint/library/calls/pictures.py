@@ -175,6 +175,9 @@ def convert_colours(call: Arguments, x: Array) -> Tensor:
 
 @models("cv2.flip", "cv2.GaussianBlur", "cv2.medianBlur", "cv2.equalizeHist")
 def filter_array(call: Arguments, x: Array) -> Tensor:
+    sizes = _needs_pair(call.option(1, "ksize"), "(width, height)") if call.kind == "GaussianBlur" else ()
+    for size in (each for each in sizes if isinstance(each, int) and each % 2 == 0):
+        raise refusal("ksize % 2 == 1", size)
     is_kept = x.shape.rank == 2 or (x.shape.rank == 3 and x.shape.at(2) in (3, 4))
     return Tensor(x.shape if is_kept else UNKNOWN, x.holding("pixels"), x.dtype)
 

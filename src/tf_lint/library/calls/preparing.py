@@ -13,8 +13,8 @@ from tf_lint.trace.values import constant
 
 _ON_CLASSES = (
     "accuracy_score", "balanced_accuracy_score", "classification_report", "cohen_kappa_score", "confusion_matrix",
-    "f1_score", "jaccard_score", "matthews_corrcoef", "precision_recall_fscore_support", "precision_score",
-    "recall_score",
+    "f1_score", "hamming_loss", "jaccard_score", "matthews_corrcoef", "precision_recall_fscore_support",
+    "precision_score", "recall_score",
 )  # fmt: skip
 _ON_NUMBERS = (
     "average_precision_score", "log_loss", "mean_absolute_error", "mean_absolute_percentage_error",
@@ -114,12 +114,12 @@ def class_metric(call: Arguments) -> Tensor:
     for x in sides:
         if x.shape.rank == 0 and x.kind:
             raise MismatchError("op-rank", x.shape, Shape(("N",)))
-        if x.scores and x.shape.source:
+        if (x.scores or x.holding("quantities")) and x.shape.source:
             raise MismatchError("op-scores", x.shape)
     for x, other in (sides, sides[::-1]):
         if x.holding("one-hot") and x.shape.rank == 2 and differ(x.shape.at(-1), 1) and other.shape.rank == 1:
             raise MismatchError("op-scores", x.shape)
-    shared_length([x.shape for x in sides])
+    _need_same_table(*(x.shape for x in sides))
     return Tensor(Shape((None, None)), kind=TensorKind.ARRAY) if call.kind == "confusion_matrix" else ANY
 
 
@@ -127,13 +127,23 @@ def class_metric(call: Arguments) -> Tensor:
 def number_metric(call: Arguments) -> Data:
     shapes = [call.array(0, "y_true").shape, call.array(1, "y_pred", "y_score").shape]
     shared_length(shapes)
-    widths = [1 if each.rank == 1 else each.at(1) if each.rank == 2 else None for each in shapes]
-    if call.kind.endswith(("_error", "r2_score")) and differ(*widths):
-        raise MismatchError("merge", shapes[1], shapes[0])
+    if call.kind.endswith(("_error", "r2_score")):
+        _need_same_table(*shapes)
     if call.library == "tensorflow":
         return Tensor(Shape((as_int(call.plain("num_classes")),) * 2))
-    curve = Tensor(Shape((None,)), dtype=call.gives("float64"), kind=TensorKind.ARRAY)
-    return (curve, curve, replace(curve, dtype=None)) if call.kind.endswith("_curve") else ANY
+    points = Count(call.call)
+    curve = Tensor(Shape((points,)), dtype=call.gives("float64"), kind=TensorKind.ARRAY)
+    # No threshold goes with the last precision.
+    thresholds = Tensor(Shape((points.plus(-(call.kind != "roc_curve")),)), kind=TensorKind.ARRAY)
+    return (curve, curve, thresholds) if call.kind.endswith("_curve") else ANY
+
+
+def _need_same_table(labels: Shape, predictions: Shape) -> None:
+    """Raises MismatchError unless both have as many rows and as many columns. A vector is one column."""
+    shared_length([labels, predictions])
+    widths = [1 if each.rank == 1 else each.at(1) if each.rank == 2 else None for each in (labels, predictions)]
+    if differ(*widths):
+        raise MismatchError("merge", predictions, labels)
 
 
 @models("sklearn.utils.class_weight.compute_class_weight", "sklearn.utils.compute_class_weight")

@@ -55,9 +55,9 @@ def stack_along(op: Arguments) -> Tensor:
 
 def _widened(function: str, shape: Shape) -> Shape:
     """Returns the shape with the axes that one of these functions adds to a small array."""
-    if shape.rank == 0 or shape.is_open:
+    if shape.is_open:
         return UNKNOWN
-    sizes = shape.sizes
+    sizes = shape.sizes or (1,)
     wider = {
         ("vstack", 1): (1, *sizes),
         ("column_stack", 1): (*sizes, 1),
@@ -80,11 +80,11 @@ def _along(op: Arguments, parts: list[Tensor] | None, axis: int | None) -> Tenso
 
 
 def _of_many(op: Arguments, part: Tensor, axis: int | None) -> Tensor:
-    """Returns the concatenation of an unknown number of such parts."""
+    """Returns the concatenation of as many such parts as the first argument holds."""
     rank, sizes = part.shape.rank, list(part.shape.sizes)
     if not rank or axis is None or not -rank <= axis < rank:
         return _joined(op, [part], part.shape.with_length(None) if axis == 0 and not rank else UNKNOWN, axis == 0)
-    sizes[axis] = None
+    sizes[axis] = as_int(product((op.subject.shape.at(0), sizes[axis])))
     return _joined(op, [part], Shape(tuple(sizes), source=part.shape.source), keeps_rows=axis == 0)
 
 

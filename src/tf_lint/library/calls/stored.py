@@ -18,7 +18,7 @@ from tf_lint.trace.lineage import is_from
 from tf_lint.trace.memo import remembered
 from tf_lint.trace.references import mentions
 from tf_lint.trace.text import Text, is_same_path, text_of
-from tf_lint.trace.values import Const, Value, constant
+from tf_lint.trace.values import Const, Element, Value, constant
 
 CHANGING_FOLDERS = (
     "chdir", "copytree", "extractall", "get_file", "makedirs", "mkdir", "move", "rename", "rmdir", "rmtree",
@@ -91,14 +91,23 @@ def _rows(call: Arguments, delimiter: object, skipped: object = 0) -> tuple[list
     return rows if is_table else [], count - first if is_table and count else call.many_samples
 
 
-def record_keys(path: Value | None, program: Program) -> tuple[str, ...]:
-    """Returns all the keys of the records that a JSON file lists."""
-    return tuple(outline_at(path, program) or ()) if text_of(path).ends_with(".json") else ()
+def _fields_in(path: Value | None, program: Program) -> dict[str, bool]:
+    return outline_at(path, program) or {} if text_of(path).ends_with(".json") else {}
+
+
+def record_fields(record: Value, program: Program) -> dict[str, bool]:
+    """Returns the keys of a record that a loop draws from a JSON file, and whether each holds a number."""
+    load = record.iterable.origin if isinstance(record, Element) else None
+    if not (load and load.name == "json.load" and load.arguments) or program.calls_on(load.result):
+        return {}
+    opening = load.values[0].origin
+    is_plain = opening and opening.name == "builtins.open" and not program.stores_on(record)
+    return _fields_in(opening.value("file", 0), program) if opening and is_plain else {}
 
 
 @models("pandas.read_json")
 def read_records(call: Arguments) -> Tensor:
-    keys = record_keys(call.value(0), call.program) if len(call.call.arguments) == 1 else ()
+    keys = tuple(_fields_in(call.value(0), call.program)) if len(call.call.arguments) == 1 else ()
     return frame(call.many_samples, keys) if keys else ANY
 
 
@@ -186,6 +195,13 @@ def read_text(call: Arguments) -> Tensor:
     if rows and len(rows[0]) > 1:
         return Tensor(Shape((count, len(rows[0]))), dtype=dtype)
     return Tensor(UNKNOWN.stacked(call.many_samples), dtype=dtype, holder="text")
+
+
+@models("numpy.savetxt")
+def write_text(call: Arguments) -> Tensor:
+    if (shape := call.array(1, "X").shape).rank == 0 or shape.min_rank > 2:
+        raise MismatchError("op-rank", shape, Shape(("N", "F")))
+    return ANY
 
 
 @models("numpy.load")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tf_lint.library.arguments import Arguments, Evaluator
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.records import as_declared
+from tf_lint.library.datasets import SIZE_KEEPING_STEPS
 from tf_lint.library.registry import models, models_stream, op_names
 from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, refusal, shared_length
@@ -136,7 +137,16 @@ def _batch_size(step: Arguments) -> Size:
         if step.call.is_whole and not step.find(1, "batch_size"):
             raise refusal("batch_size", "()")
         return size if window.shape.at(0) == size or step.flag("drop_remainder") else None
+    if _has_one_element(step.call.receiver):
+        return 1
     return BATCH if not size or size < 0 else size if step.flag("drop_remainder") else Batch(size)
+
+
+def _has_one_element(dataset: Value | None) -> bool:
+    made = dataset.origin if dataset else None
+    if made and made.method in SIZE_KEEPING_STEPS:
+        return _has_one_element(made.receiver)
+    return made is not None and made.method == "from_tensors"
 
 
 @models_stream(".batch")

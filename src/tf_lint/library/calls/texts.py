@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.registry import Array, layer_names, models, op_names
-from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape
+from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, refusal
 from tf_lint.library.sizes import Count, Size, as_int
 from tf_lint.library.tensor import ANY, Ids, Padding, Tensor, single
 from tf_lint.trace.references import mentions
@@ -74,6 +74,8 @@ def text_vectorization(layer: Arguments, x: Tensor) -> Tensor:
     mode, limit = layer.plain("output_mode"), layer.plain("max_tokens")
     if not isinstance(mode, str) or layer.plain("split") is None:
         return ANY
+    if mode != "int" and as_int(layer.plain("output_sequence_length")):
+        raise refusal("output_mode='int'", f"output_mode={mode!r}")
     width = as_int(
         layer.plain("output_sequence_length") if mode == "int" else limit if layer.flag("pad_to_max_tokens") else None
     )

@@ -19,7 +19,14 @@ from tf_lint.model.apis.verdicts import verdict_on
 from tf_lint.model.artifacts.artifacts import Artifact
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import is_written_out
-from tf_lint.model.contracts.members import is_common, is_lent_by_numpy, is_read_too_early, library_members, members_of
+from tf_lint.model.contracts.members import (
+    data_named,
+    is_common,
+    is_lent_by_numpy,
+    is_read_too_early,
+    library_members,
+    members_of,
+)
 from tf_lint.model.contracts.modules import names_of
 from tf_lint.model.contracts.owners import is_assigned, is_public, is_rebound, only_base
 from tf_lint.model.contracts.settings import FLAGS, absl_flags, is_no_flag
@@ -67,7 +74,7 @@ _ONLY_ON_TOOLS = (
     "predict", "save_weights", "set_weights", "update_state",
 )  # fmt: skip
 _ENUMS = ("Enum", "Flag", "IntEnum", "IntFlag", "StrEnum")
-_DATA = ("DataFrame", "Series", "Tensor", "list", "ndarray")
+_DATA = ("DataFrame", "Series", "Tensor", "float", "list", "ndarray")
 
 
 class UnknownAttribute(Breach):
@@ -273,7 +280,7 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     parent = program.tree.parent(node)
     is_called = isinstance(parent, nodes.Call) and parent.function is node
     is_whole = members.has_all_attributes or (is_called and members.has_all_methods)
-    is_whole |= is_called and name in _ONLY_ON_TOOLS and members.owner in _DATA and _is_data(base, program)
+    is_whole |= name in _ONLY_ON_TOOLS and is_called and members.owner in _DATA and _is_data(base, program)
     is_whole |= is_called and name in _ONLY_ON_MODELS and isinstance(base, Mapping) and base.is_exact
     # On the PyTorch backend, a layer is a module of PyTorch's as well.
     if is_whole and base.is_a(LAYER) and mentions(program, "torch"):
@@ -294,11 +301,12 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     # A class may turn what is assigned in its body into something else, as an `Enum` does.
     if thing_of(base, program).sorts & (Sort.NUMBER | Sort.STR):
         is_whole &= is_settled(node.value, base, event, program)
+    is_no_column = is_called and members.has_all_columns
     if members.has_columns:
         is_whole |= (
             name in _NEVER_ON_FRAMES if is_called else members.has_all_columns and _is_column(node, event, program)
         )
-    if not is_whole and (not _is_slip(name, members.names) or is_common(name)):
+    if not is_whole and (not _is_slip(name, members.names) or (is_common(name) and not is_no_column)):
         return None
     # A mixin reads what a subclass in another file sets.
     is_mixin = isinstance(base, Instance) and not (base.call or base.cls.find("__init__"))
@@ -307,6 +315,9 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     if members.has_columns and not (is_called or is_whole) and not _is_no_word(name, members.names):
         return None
     versions = VERSIONS if members.depends_on_version else None
+    if members.owner == "Tensor" and name in contracts.members("#array-methods"):
+        at = Span(node.end - len(name), node.end)
+        return UnknownAttribute("array-method", event, at, word=name, subject=base, versions=versions)
     # A misspelling is mended where it stands, and any other name where the object is made.
     cause = None if misspelt(name, members.names) else (members.owner, name)
     return _breach(
@@ -336,8 +347,10 @@ def _is_column(node: nodes.Attribute, event: Event, program: Program) -> bool:
 
 
 def _is_data(value: Value, program: Program) -> bool:
-    """Whether something is known of its shape, or a layer gives it, so that it is no object of another kind."""
-    return not tensor_of(value, program).shape.is_unknown or (value.origin is not None and is_layer_call(value.origin))
+    """Whether its shape, its dtype or its maker shows that it is no object of another kind."""
+    x = tensor_of(value, program)
+    is_known = not x.shape.is_unknown or (x.dtype is not None and x.dtype.is_number)
+    return is_known or data_named(value) is not None or (value.origin is not None and is_layer_call(value.origin))
 
 
 def _on_saved_model(event: Event, node: nodes.Attribute, load: Call, program: Program) -> Breach | None:

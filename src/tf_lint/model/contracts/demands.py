@@ -87,11 +87,9 @@ def arguments_used(call: Call, program: Program) -> Iterator[Use]:
         is_nested = isinstance(value, Sequence) or (
             isinstance(value, Mapping) and demand is _ROWS and call.is_method(MODEL)
         )
-        items = (
-            operands(value)
-            if is_nested and isinstance(value, Sequence | Mapping) and value.is_exact and demand.items
-            else ()
-        )
+        is_filled = isinstance(value, Sequence) and bool(value.passes)
+        is_known = is_filled or (isinstance(value, Sequence | Mapping) and value.is_exact)
+        items = operands(value) if is_nested and is_known and demand.items else ()
         for each, refused in ((value, demand.whole), *((item, demand.items) for item in items)):
             if not (node and refused and (thing := thing_of(each, program)).sorts & refused):
                 continue

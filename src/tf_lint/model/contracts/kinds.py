@@ -81,7 +81,7 @@ class MisplacedKind(WrongKind):
             if owner and owner.is_a(LAYER) and not isinstance(owner, Instance):
                 yield WrongKind("read-only", store, word=store.name or "", versions=SUPPORTED)
         for call in program.reachable(Call):
-            yield from _on_class(call)
+            yield from _on_class(call, program)
             yield from _on_foreign_class(call)
             if call.name in ("builtins.isinstance", "builtins.super"):
                 yield from _class_out_of_place(call)
@@ -104,7 +104,7 @@ def _is_shadowed(value: Value | None, program: Program) -> bool:
     return is_assigned(name, program) or (program.index is not None and program.index.is_stored(name))
 
 
-def _on_class(call: Call) -> Iterator[Breach]:
+def _on_class(call: Call, program: Program) -> Iterator[Breach]:
     """Yields a breach if a method that needs an object is called on its class, as after `model = Sequential`."""
     if (call.name or "").startswith("builtins.super.") and isinstance(call.node.function, nodes.Attribute):
         yield WrongKind("uncalled", call, call.node.function.value, word="super")
@@ -119,7 +119,8 @@ def _on_class(call: Call) -> Iterator[Breach]:
         return
     first = call.positional[0].value if call.positional else None
     is_data = isinstance(first, Const | Sequence) or (first is not None and tensor_kind(first) and not first.type)
-    is_other = is_data or (first is not None and first.type and not first.is_a(base.name))
+    is_pairs = first is not None and Sort.ITERATOR in thing_of(first, program).sorts
+    is_other = is_data or is_pairs or (first is not None and first.type and not first.is_a(base.name))
     if is_other or (first is None and call.is_whole and not call.argument("self")):
         yield WrongKind("uncalled", call, call.node.function.value, word=name, subject=cls, cause=name)
 
@@ -163,9 +164,11 @@ def _layer_inputs(call: Call, layer: Value, program: Program) -> Iterator[Breach
         for item in (argument.value.items if isinstance(argument.value, Sequence) else [argument.value])
         if (_is_setting(item) if index else _name_of(item) or thing_of(item, program).sorts & _NO_INPUT)
     ]
-    if not plain or (signature := _strict_signature(layer, program)) is None:
+    if not plain:
         return
     index, argument, value = plain[0]
+    if (signature := _strict_signature(layer, program, is_code=not index and bool(_name_of(value)))) is None:
+        return
     if comes_of_a_failure(value, program):
         return
     if not index and not _name_of(value):
@@ -201,8 +204,11 @@ def _mixed_inputs(call: Call, layer: Value, program: Program) -> Iterator[Breach
         yield WrongKind("mixed", call, call.positional[0].node, versions=SUPPORTED, flavor=call.flavor)
 
 
-def _strict_signature(layer: Value, program: Program) -> Signature | None:
-    """Returns the signature of a layer's `call`, unless the layer may take plain values, as preprocessing does."""
+def _strict_signature(layer: Value, program: Program, *, is_code: bool) -> Signature | None:
+    """Returns the signature of a layer's `call`, unless the layer may take such an input.
+
+    Preprocessing takes plain values, but no input that `is_code`: a class, a function or a layer.
+    """
     if isinstance(layer, Instance):
         base, function = only_base(layer.cls), layer.cls.method("call")
         is_strict = base and base.name in (LAYER, MODEL) and not layer.cls.find("__call__")
@@ -214,7 +220,7 @@ def _strict_signature(layer: Value, program: Program) -> Signature | None:
     cls = layer.type if is_of_known_class(layer) else None
     if cls and layer.is_a(MODEL):
         return Signature(("inputs", "training"))
-    entry = cls.entry("call") if cls and cls.name not in contracts.members("#lenient") else None
+    entry = cls.entry("call") if cls and (is_code or cls.name not in contracts.members("#lenient")) else None
     return entry.signature if entry else None
 
 

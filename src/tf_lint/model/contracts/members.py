@@ -16,15 +16,18 @@ from tf_lint.library.calls.frames import Dummies
 from tf_lint.library.datasets import LOADED_ATTRIBUTES
 from tf_lint.library.externals import library_type
 from tf_lint.library.program import Program
+from tf_lint.library.readiness import SCORES
 from tf_lint.library.results import DATASET, LAYER, MODEL, OPTIMIZER
+from tf_lint.library.sizes import AtMost, Count
 from tf_lint.library.sorts import Sort
 from tf_lint.library.spellings import Flavor
+from tf_lint.library.tensor import Tensor, TensorKind
 from tf_lint.model.apis.objects import class_of
 from tf_lint.model.contracts.owners import ARRAY, is_of_known_class, is_plain, is_public, numpy_class
 from tf_lint.model.contracts.settings import setting_names
 from tf_lint.model.contracts.things import FRAME, PICTURE, SERIES, thing_of
-from tf_lint.model.tensors.inference import tensor_of
-from tf_lint.model.tensors.kinds import is_tensor
+from tf_lint.model.tensors.inference import inference_of, tensor_of
+from tf_lint.model.tensors.kinds import is_tensor, tensor_kind
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import Tree
@@ -34,12 +37,14 @@ from tf_lint.trace.memo import remembered
 from tf_lint.trace.places import Frame, RunKind
 from tf_lint.trace.references import mentions
 from tf_lint.trace.symbols import LibraryType
-from tf_lint.trace.values import Const, Instance, Mapping, OneOf, Sequence, Symbol, Value, constant
+from tf_lint.trace.values import Const, Element, Instance, Item, Mapping, OneOf, Sequence, Symbol, Value, constant
 
-# No object of these makes methods up as it goes.
 # The `values` of a column of categories are no array.
 _OF_CATEGORIES = frozenset({"categories", "codes", "ordered"})
+_ONLY_WHEN_SYMBOLIC = frozenset({"reshape", "squeeze"})
+_OF_ARCHIVES = ("allow_pickle", "close", "f", "fid", "files", "max_header_size", "pickle_kwargs", "zip")
 _ADDING_OPTIONS = ("add_argument", "add_subparsers", "set_defaults")
+# No object of these makes methods up as it goes.
 _FIXED_METHODS = (
     LAYER,
     DATASET,
@@ -105,7 +110,10 @@ def members_of(value: Value, program: Program) -> Members | None:
     if cls := class_of(value) or _history(made):
         is_fixed = (is_of_known_class(value) and value.is_a(*_FIXED_METHODS)) or thing.name == "History"
         is_whole = is_fixed and _is_kept_by_script(made, program)
-        return Members(cls.name.rpartition(".")[2], library_members(cls), is_fixed, is_whole, cls.flavor)
+        names = library_members(cls) | contracts.members("#tensor") if is_tensor(value) else library_members(cls)
+        return Members(cls.name.rpartition(".")[2], names, is_fixed, is_whole, cls.flavor)
+    if loaded := _of_loaded(value, program):
+        return loaded
     if made and made.method == "parse_args":
         return _of_arguments(made, program)
     # A choice may be between the members of an `Enum`, which are taken for their values.
@@ -119,10 +127,33 @@ def members_of(value: Value, program: Program) -> Members | None:
     if owner := numpy_class(value):
         return Members(owner.rpartition(".")[2], contracts.members(owner))
     if Sort.TENSOR in thing.sorts and _runs_on_tensorflow(program):
-        return Members("Tensor", contracts.members("#tensor"), has_all_methods=True, has_all_attributes=True)
+        rows = tensor_of(value, program).shape.at(0)
+        is_real = isinstance(rows, int | Count | AtMost) and tensor_kind(value) is TensorKind.TENSOR
+        names = contracts.members("#tensor") - (_ONLY_WHEN_SYMBOLIC if is_real else frozenset())
+        return Members("Tensor", names, has_all_methods=True, has_all_attributes=True)
     if is_tensor(value) or (made and made.method in ("add_weight", "result") and made.owner):
         return Members("Tensor", contracts.members("#tensor"))
-    return None
+    return Members(title, ()) if (title := data_named(value)) else None
+
+
+def data_named(value: Value) -> str | None:
+    """Returns a title for a model's scores or a dataset's element, or a part of those, whatever their structure."""
+    while isinstance(value, Item) and not value.type:
+        value = value.base
+    if isinstance(value, Element) and value.iterable.origin and value.iterable.origin.is_method(DATASET):
+        return "Tensor" if value.iterable.is_a(DATASET) else None
+    made = value.origin
+    return "float" if made and made.is_method(MODEL, *SCORES) and not (made.body or made.is_opaque) else None
+
+
+def _of_loaded(value: Value, program: Program) -> Members | None:
+    """Returns the members of a half of one of Keras's data sets, or of an archive of NumPy's."""
+    made = (value.base if isinstance(value, Item) else value).origin
+    if made is None or not (made.name or "").startswith(("keras.datasets.", "numpy.load")):
+        return None
+    data = inference_of(program).data(value)
+    title, names = ("tuple", dir(tuple)) if isinstance(data, tuple) else ("NpzFile", [*dir(dict), *_OF_ARCHIVES])
+    return None if isinstance(data, Tensor) else Members(title, names, True, True, depends_on_version=False)
 
 
 @cache

@@ -25,7 +25,7 @@ def unreturning(value: Value, program: Program) -> str | None:
     if made.body and (function := made.body.function):
         # An object that the program does not make may be of a subclass, whose method does return something.
         is_sure = not function.owner or (receiver and is_of_known_class(receiver))
-        return function.name if is_sure and lacks_return(function) else None
+        return function.name if is_sure and lacks_return(function) and not function.is_stub else None
     if receiver is None or made.is_own:
         return "shuffle" if made.name in ("random.shuffle", "numpy.random.shuffle") else None
     if receiver.type:

@@ -168,11 +168,11 @@ def function_named(value: Value) -> str | None:
 
 
 def lacks_return(function: Function | None) -> bool:
-    """Whether a function does some work and ends with no `return`. A stub stands for another function."""
+    """Whether a function ends with no `return`."""
     node = function.node if function else None
     if not (function and isinstance(node, nodes.FunctionDef)) or function.is_lazy:
         return False
     ends = (
         each for each in walk(*node.body, skip=(nodes.FunctionDef,)) if isinstance(each, nodes.Return | nodes.Raise)
     )
-    return {*function.decorator_names} <= {"tensorflow.function"} and not any(ends) and not function.is_stub
+    return {*function.decorator_names} <= {"tensorflow.function"} and not any(ends)

@@ -163,9 +163,13 @@ def _answering(call: Call, program: Program) -> list[Function]:
     """Returns the project's functions whose result a library call needs."""
     model = call.receiver
     if call.is_method(DATASET, "map") and (program.calls_on(call.result) or program.calls_with(call.result)):
-        return [each.body.function for each in call.callbacks if each.body and each.body.function]
-    if not (model and call.is_method(MODEL, "fit", "evaluate") and is_of_known_class(model)) or has_own_step(model):
+        functions = (each.body.function for each in call.callbacks if each.body)
+        return [each for each in functions if each and not each.is_stub]
+    if not (model and call.is_method(MODEL, "fit", "evaluate") and is_of_known_class(model)):
         return []
+    if has_own_step(model):
+        step = call.rehearsed.function if call.rehearsed and not call.is_own else None
+        return [step] if step else []
     compiled = Compile.of(network_of(model, program, call))
     loss = compiled.only_loss.function if compiled and compiled.only_loss else None
     metrics = (each for each in leaves((compiled and compiled.given("metrics")) or NONE) if isinstance(each, Function))

@@ -66,6 +66,7 @@ _MAKERS: dict[str | None, str] = {"logging.getLogger": "logging.Logger", "dateti
 _BUILTINS: dict[Sort, type] = {Sort.STR: str, Sort.LIST: list, Sort.DICT: dict}
 _TOOLS = (
     CALLBACK,
+    "tensorflow.io.TFRecordWriter",
     "tensorflow.train.CheckpointManager",
     CONVERTER,
     IMAGE_DATA_GENERATOR,
@@ -160,7 +161,10 @@ def _shared(values: tuple[Value, ...], program: Program) -> Sort:
 
 def _is_dataset(value: Value) -> bool:
     """A loader may give several."""
-    return value.origin is not None and value.is_a(DATASET) and value.origin.is_method(DATASET)
+    made = value.origin if value.is_a(DATASET) else None
+    if made and (made.name or "").endswith("_from_directory"):
+        return made.value("subset") in (NONE, Const("training"), Const("validation"))
+    return made is not None and made.is_method(DATASET)
 
 
 def _class(value: Value, program: Program) -> str | None:
@@ -246,7 +250,7 @@ def _data(value: Value, program: Program) -> Thing:
     sized = Sort.DATA | Sort.SEVERAL | (Sort.MATRIX if shape.min_rank > 1 else Sort.DATA) if has_many else Sort.UNKNOWN
     if x.holder == "picture":
         return Thing(cls=PICTURE)
-    if x.holder == "frame" and shape.rank in (1, 2) and is_from(value, "pandas"):
+    if x.holder == "frame" and shape.rank in (1, 2) and is_from(value, "pandas", "sklearn"):
         cls = SERIES if shape.rank == 1 else FRAME
         return Thing(Sort.DATA | sized, cls.rpartition(".")[2], cls)
     if x.holder == "list" and value.origin and value.origin.method in ("tolist", "to_list"):
@@ -318,6 +322,8 @@ def _derived(value: Value, program: Program) -> Sort:
         if whole & (Sort.TENSOR | Sort.FLOAT):
             return whole & (_TENSOR | Sort.FLOAT)
         return Sort.UNKNOWN if is_opaque else _items(value.base, program)
+    if isinstance(value, Member) and value.name == "class_names" and value.base.is_a(DATASET):
+        return Sort.LIST
     if value.is_made_by("builtins.open"):
         return Sort.FILE
     if (

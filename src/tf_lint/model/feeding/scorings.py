@@ -10,7 +10,7 @@ from tf_lint.library.comparisons import ON_LOGITS, Outcome, aligned, compared
 from tf_lint.library.objectives import LOSS, METRIC
 from tf_lint.library.program import CallFact, Program
 from tf_lint.library.shapes import Shape
-from tf_lint.library.sizes import BATCH
+from tf_lint.library.sizes import BATCH, Count
 from tf_lint.library.tensor import ANY, Data, Tensor, single
 from tf_lint.model.dataset.datasets import dataset_of, whole_number
 from tf_lint.model.network.networks import network_of
@@ -21,10 +21,16 @@ from tf_lint.model.tensors.steps import Step
 from tf_lint.model.training.compiles import Compile, Objective
 from tf_lint.syntax import nodes
 from tf_lint.trace.events import Call
+from tf_lint.trace.places import Frame
 from tf_lint.trace.values import NONE, Instance, Sequence
 
 # With one of these, a metric takes other shapes than its kind does.
 _RESHAPING_OPTIONS = ("axis", "class_id", "sparse_y_pred", "sparse_y_true", "top_k")
+# Each with the names and positions of the labels and the output.
+_ASKING_FOR_LOSS: dict[str | None, tuple[tuple[str, int], ...]] = {
+    "compute_loss": (("y", 1), ("y_pred", 2)),
+    "compiled_loss": (("y_true", 0), ("y_pred", 1)),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +48,7 @@ class Scoring(CallFact):
     def find(cls, program: Program) -> Iterator[Scoring]:
         found = list(_called(program.events(Call), inference_of(program)))
         for feed in program.all(Feed):
-            found += (
-                _called(program.within(feed.own_step[0], Call), feed.own_step[1]) if feed.own_step else _compiled(feed)
-            )
+            found += _in_own_step(feed, *feed.own_step) if feed.own_step else _compiled(feed)
         return (each for each in sorted(found, key=lambda each: each.call.order) if each.is_certain)
 
     @property
@@ -63,13 +67,17 @@ class Scoring(CallFact):
 
     @cached_property
     def outcome(self) -> Outcome:
-        made = self.objective.value.origin or (None if self.feed else self.call)
+        is_compiled = self.feed is not None or self.call.method in _ASKING_FOR_LOSS
+        made = self.objective.value.origin or (None if is_compiled else self.call)
         if made and (not made.is_whole or any(map(made.argument, _RESHAPING_OPTIONS))):
             return Outcome.UNHARMED
         if not (self.objective.built_in or self.call.name in ON_LOGITS):
             return Outcome.UNHARMED
-        is_object = self.feed is not None or self.objective.value.is_a(LOSS)
+        is_object = is_compiled or self.objective.value.is_a(LOSS)
         labels, output = map(self.sized, (self.labels.shape, self.output.shape))
+        if self.output.holding("softmax") and output.rank and output.at(-1) is None:
+            # Nobody takes the softmax of one class.
+            output = output.with_last(Count(self.call, is_many=True))
         return compared(self.name, labels, output, self.is_keras3, self.is_keras3 and self.is_loss and is_object)
 
     @property
@@ -134,6 +142,19 @@ def _compiled(feed: Feed) -> Iterator[Scoring]:
         yield Scoring(call, program, compiled.only_loss, single(labels), scores, node, True, feed)
     for metric in metrics.items if isinstance(metrics, Sequence) and metrics.is_exact else ():
         yield Scoring(call, program, Objective(metric), single(labels), scores, node, False, feed)
+
+
+def _in_own_step(feed: Feed, step: Frame, view: Inference) -> Iterator[Scoring]:
+    """A model's own step may score the data itself, or ask for the loss that it was compiled with."""
+    program = feed.program
+    calls = list(program.within(step, Call))
+    yield from _called(calls, view)
+    compiled = Compile.of(network_of(feed.model, program, feed.call))
+    for call in (each for each in calls if each.receiver is feed.model and each.is_reachable and not each.body):
+        places = _ASKING_FOR_LOSS.get(call.method, ())
+        if places and compiled and compiled.only_loss and len(compiled.heads) <= 1 and (site := call.site):
+            labels, output = (single(view.data(call.value(name, at) or NONE)) for name, at in places)
+            yield Scoring(call, program, compiled.only_loss, labels, output, site.node, True)
 
 
 def _part(data: Data, place: int, name: object, count: int) -> Tensor:

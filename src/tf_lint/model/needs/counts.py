@@ -9,12 +9,14 @@ from tf_lint.library.layers import INPUT, RECURRENT
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import FITS, PREDICTS, SCORES
 from tf_lint.library.results import DATASET, MODEL, OPTIMIZER, SEQUENTIAL
+from tf_lint.library.sizes import Batch, as_int
 from tf_lint.library.sorts import Sort
 from tf_lint.library.spellings import SUPPORTED
-from tf_lint.library.tensor import ANY, Data, Tensor
+from tf_lint.library.tensor import ANY, Data, Tensor, single
 from tf_lint.model.contracts.things import thing_of
 from tf_lint.model.contracts.uses import percent_fields
 from tf_lint.model.needs.needs import Unmet, model_runs, node_in
+from tf_lint.model.needs.stacking import stacked_needs
 from tf_lint.model.network.model_calls import has_own_step
 from tf_lint.model.network.naming import gives_one_tensor, inputs_of_model, outputs_of_model
 from tf_lint.model.network.networks import Style, network_of
@@ -32,9 +34,9 @@ from tf_lint.trace.definitions import Function
 from tf_lint.trace.events import Call, Event, Lookup, Operation, Unpacking
 from tf_lint.trace.lineage import is_from, one_or_listed
 from tf_lint.trace.paths import open_branches
-from tf_lint.trace.places import RunKind
+from tf_lint.trace.places import Loop, RunKind
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import Const, Element, Item, Mapping, Member, Sequence, Value, constant
+from tf_lint.trace.values import Const, Element, Item, Mapping, Member, OneOf, Sequence, Value, constant
 
 _SCORED = (*SCORES, "train_on_batch")
 _ELEMENT_FUNCTIONS = {"map": "map_func", "flat_map": "map_func", "interleave": "map_func", "filter": "predicate"}
@@ -79,6 +81,7 @@ class WrongCount(Unmet):
         yield from _long_elements(program)
         yield from _pairs(program)
         yield from _ports(program)
+        yield from stacked_needs(program)
 
 
 def _miscounted(parts: _Parts, event: Event, value: Value, wanted: int) -> Unmet:
@@ -111,6 +114,8 @@ def _parts_of(value: Value, at: Event, program: Program) -> _Parts | None:
     # A branch may be meant for data of another form, as one that is taken only with sample weights is.
     if any(branch.test for branch in open_branches(at.place)):
         return None
+    if isinstance(at, Unpacking) and isinstance(value, OneOf):
+        value = _odd_one(at) or value
     if isinstance(value, Sequence):
         return _Parts("tuple", [len(value.items)]) if value.kind == "tuple" and value.is_exact else None
     if (words := _words(value)) and at.run.kind is RunKind.MAIN:
@@ -127,7 +132,26 @@ def _parts_of(value: Value, at: Event, program: Program) -> _Parts | None:
     data = inference_of(program).element(dataset) if dataset else inference_of(program).data(value)
     if isinstance(data, tuple) and (dataset or call or isinstance(value, Item | Element)):
         return _Parts("element" if dataset else "tuple", [len(data)], dataset.origin if dataset else call)
-    return None
+    return _rows(single(data), at)
+
+
+def _odd_one(unpacking: Unpacking) -> Value | None:
+    """Returns a tuple of another length among those that a loop is written to go through."""
+    loop = unpacking.place
+    if not (isinstance(loop, Loop) and isinstance(loop.node, nodes.For) and loop.node.target is unpacking.node):
+        return None
+    items = loop.iterable.items if isinstance(loop.iterable, Sequence) and loop.iterable.is_exact else ()
+    return next((each for each in items if isinstance(each, Sequence) and len(each.items) != unpacking.count), None)
+
+
+def _rows(x: Tensor, at: Event) -> _Parts | None:
+    """An array is unpacked along its first axis."""
+    size, source = x.shape.at(0), x.shape.source
+    count = size.limit if isinstance(size, Batch) else as_int(size)
+    is_array = x.holder == "list" or (x.holder is None and x.kind is not None)
+    return (
+        _Parts("rows", [count], source.root) if count and is_array and source and is_certain(at, source.root) else None
+    )
 
 
 def _words(value: Value) -> list[str]:

@@ -58,14 +58,15 @@ def file_needs(program: Program) -> Iterator[Unmet]:
             each.call.precedes(call) and not any(open_branches(each.call.place)) for each in fits
         )
         writers = file.writers
-        if not (writers or is_trained) or file.writers_elsewhere:
+        is_saving = any(each.is_written and each.call.precedes(call) for each in program.all(Artifact))
+        if not (writers or is_trained or is_saving) or file.writers_elsewhere:
             continue
         if writers and all(_is_idle(each) for each in writers):
             message = "idle-checkpoint" if is_trained else "untrained-checkpoint"
             yield Unmet(message, call, word=path, related=[writers[0].call], cause=path)
         elif is_trained and writers and all(_comes_too_late(each, file, fits) for each in writers):
             yield Unmet("written-later", call, word=path, related=[writers[0].call], cause=path)
-        elif is_trained and not writers:
+        elif not writers:
             yield from _unwritten(file, path, fits)
 
 

@@ -6,7 +6,7 @@ from tf_lint.core.bilingual import listed
 from tf_lint.core.spelling import misspelt
 from tf_lint.library.calls.frames import NO_COLUMN
 from tf_lint.library.calls.records import PARSERS
-from tf_lint.library.calls.stored import record_keys
+from tf_lint.library.calls.stored import record_fields
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import FITS, INTERPRETER, PREDICTS, SCORES, TENSOR_DETAILS
 from tf_lint.library.results import DATASET
@@ -111,12 +111,8 @@ def _keys_of(lookup: Lookup, key: str, program: Program) -> Collection[str]:
         return TENSOR_DETAILS if is_untouched(holder, program) else ()
     if made and made.name == "numpy.load":
         return list(data) if isinstance(data := inference_of(program).data(holder), dict) else ()
-    if isinstance(holder, Element) and source and source.name == "json.load" and len(source.arguments) == 1:
-        opening = source.values[0].origin
-        path = opening.value("file", 0) if opening and opening.name == "builtins.open" else None
-        return (
-            record_keys(path, program) if is_untouched(holder, program) and not program.calls_on(source.result) else ()
-        )
+    if fields := record_fields(holder, program):
+        return fields if is_untouched(holder, program) else ()
     if made and made.name == "builtins.vars" and made.arguments and (parsing := made.values[0].origin):
         names = options_of(parsing, program) or set()
         names = names and names | {each.name or "" for each in program.stores_on(parsing.result)}
@@ -201,8 +197,10 @@ def _objectives(run: Call, compiled: Compile, outputs: Ports) -> Iterator[Unmet]
         keys = _exact_keys(compiled.given(argument))
         strays = [key for key in keys if not outputs.may_have(key)]
         missing = [name for name in outputs.given if name not in keys]
-        # Current Keras reads the keys of weights only beside a dict of losses, and of metrics for several outputs.
-        is_read = argument == "loss" or (bool(losses and missing) if argument == "loss_weights" else len(outputs) > 1)
+        # Current Keras reads the keys of weights only beside a dict of losses for a list of outputs, and those of
+        # metrics for several outputs.
+        weighs_by_name = bool(losses and missing) and not outputs.is_dict
+        is_read = argument == "loss" or (weighs_by_name if argument == "loss_weights" else len(outputs) > 1)
         for key in strays if is_read else ():
             yield Unmet(
                 "output",

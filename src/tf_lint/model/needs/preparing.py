@@ -26,8 +26,8 @@ _RESTORERS = ("load_weights", "set_weights", "restore")
 def transformer_needs(program: Program) -> Iterator[Unmet]:
     for made in program.calls_of(*readiness.TRANSFORMERS, *readiness.PREDICTORS):
         scaler = made.result
-        # With all its steps turned off, a scaler has nothing to learn.
-        if program.stores_on(scaler) or made.argument("with_mean") or made.argument("with_centering"):
+        # With all its steps turned off, or with its words given, it has nothing to learn.
+        if program.stores_on(scaler) or any(map(made.argument, ("with_mean", "with_centering", "vocabulary"))):
             continue
         for call in program.calls_on(scaler):
             if call.method in ("transform", "inverse_transform", "predict", "predict_proba", "score") and _lacks(

@@ -157,6 +157,8 @@ class Feed(CallFact):
             # Some releases of Keras 2 make a column of an input that has only a batch axis.
             if x.shape.rank == 1 and data is self.inputs and not self.is_keras3:
                 return x.with_shape(UNKNOWN)
+            # Keras casts the floats of whole arrays to its own type.
+            x = replace(x, dtype=None) if self.is_sliced and x.dtype and x.dtype.name == "float64" else x
             is_fixed = not self.is_sliced and isinstance(x.shape.at(0), int)
             return x.with_shape(x.shape.with_first(size)) if (x.shape.rank or x.shape.first) and not is_fixed else x
 

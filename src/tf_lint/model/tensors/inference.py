@@ -189,6 +189,9 @@ class Inference:
         """Returns what a function that was run on unknown inputs gives for these, and adds to `inner` its steps."""
         view = self.entering(frame, *given)
         if inner is not None:
+            inner += (
+                (each for each in view.steps_within(frame.preparation) if each.mismatch) if frame.preparation else ()
+            )
             inner += view.steps_within(frame)
         return view.data(frame.returned) if frame.returned else ANY
 

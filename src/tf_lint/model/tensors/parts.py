@@ -9,13 +9,16 @@ from tf_lint.library.calls.frames import NOT_FRAMES, located, names_in, need_col
 from tf_lint.library.calls.indexing import Window, item_in, picked
 from tf_lint.library.calls.layouts import transposed
 from tf_lint.library.calls.stacking import joined_by_index
+from tf_lint.library.calls.stored import record_fields
 from tf_lint.library.dtypes import behaves_as_numpy
 from tf_lint.library.program import Program
+from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, Source, is_known_slice, refusal
 from tf_lint.library.sizes import Count, Size, as_int, compute, product
-from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Output, Tensor, TensorKind, either_data, single
+from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Output, Tensor, TensorKind, either_data, mapped, single
 from tf_lint.model.tensors.plain import measured
 from tf_lint.model.tensors.steps import Step
+from tf_lint.model.tensors.writes import may_resize
 from tf_lint.syntax import nodes
 from tf_lint.syntax.questions import last_name
 from tf_lint.syntax.tree import walk
@@ -25,7 +28,20 @@ from tf_lint.trace.memo import remembered
 from tf_lint.trace.paths import is_handled
 from tf_lint.trace.places import Loop, RunKind
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import NONE, Computed, Element, Item, Member, Parameter, Sequence, Symbol, Value, constant
+from tf_lint.trace.values import (
+    NONE,
+    Computed,
+    Element,
+    Item,
+    Mapping,
+    Member,
+    Parameter,
+    Result,
+    Sequence,
+    Symbol,
+    Value,
+    constant,
+)
 
 _COPYING = ("builtins.list", "builtins.tuple")
 _NESTING_COLUMNS = ("agg", "aggregate", "describe", "pivot", "pivot_table", "unstack")
@@ -52,6 +68,8 @@ def item_of(item: Item, inference: Evaluator) -> Data:
         return _joined(item.base.name.removeprefix("numpy."), item.index, inference)
     if isinstance(item.base, Symbol) and item.base.name == "numpy.mgrid":
         return _grid(_parts(item.index, inference))
+    if isinstance(item.base, Mapping) and item.base.every:
+        return _NUMBER if single(inference.data(item.base.every)).shape.rank == 0 else ANY
     base = inference.data_at(item.base, item.written)
     if base == ANY:
         return _item_of_unknown(item, inference)
@@ -59,7 +77,10 @@ def item_of(item: Item, inference: Evaluator) -> Data:
     if isinstance(base, dict):
         return base.get(index, ANY) if isinstance(index, str) else ANY
     if isinstance(base, tuple):
-        return base[index] if isinstance(index, int) and -len(base) <= index < len(base) else ANY
+        is_beyond = isinstance(index, int) and not -len(base) <= index < len(base)
+        if is_beyond and isinstance(item.base, Parameter):
+            raise refusal(f"index < {len(base)}", index)
+        return base[index] if isinstance(index, int) and not is_beyond else ANY
     parts = _parts_within(item, inference)
     if base.holder == "frame":
         if isinstance(item.index, Sequence) and item.index.kind == "list" and isinstance(index, tuple):
@@ -106,10 +127,14 @@ def _grid(ranges: tuple[object, ...]) -> Tensor:
 
 
 def _item_of_unknown(item: Item, inference: Evaluator) -> Data:
-    """A frame takes a list of names, and an iterator of Keras's gives a batch for a number."""
+    """A frame takes a list of names, a record or a tokenizer's table a word, and an iterator of Keras's a number."""
     if isinstance(item.index, Sequence):
         names = names_in(inference.plain(item.index)) if item.index.kind == "list" else None
         return selected(ANY, names) if names and not _may_be_no_frame(item.base, inference.program) else ANY
+    if isinstance(item.base, Member) and item.base.name == "word_index":
+        return _NUMBER
+    if record_fields(item.base, inference.program).get(str(constant(item.index))):
+        return _NUMBER
     is_flow = item.base.origin is not None and (item.base.origin.method or "").startswith("flow")
     return inference.element(item.base) if is_flow else ANY
 
@@ -198,8 +223,10 @@ def member_of(member: Member, inference: Evaluator) -> Data:
         return replace(x.as_array, kind=TensorKind.ARRAY)
     if member.name == "columns" and x.holder == "frame" and x.shape.rank == 2:
         return Tensor(Shape((x.shape.at(1),)), holder="list")
+    if member.name == "element_spec" and member.base.is_a(DATASET):
+        return mapped(lambda part: Tensor(part.shape), inference.element(member.base))
     if member.name == "T" and x.holder is None and x != ANY:
-        return replace(x.rearranged(transposed(x.shape)), kind=x.kind)
+        return replace(x.rearranged(transposed(x.shape).made_by(x.shape.source)), kind=x.kind)
     return ANY
 
 
@@ -237,11 +264,12 @@ def length_of(rows: Sequence, inference: Evaluator) -> Size:
 
 def _passes(loop: Loop, inference: Evaluator) -> Size:
     x = single(inference.data(loop.iterable)) if loop.iterable else ANY
-    return loop.count or (
-        x.shape.at(0)
-        if x.holder in (None, "list", "ragged") and inference.element(loop.iterable or NONE) == ANY
-        else None
+    if loop.count or x.holder not in (None, "list", "ragged") or inference.element(loop.iterable or NONE) != ANY:
+        return loop.count or None
+    is_steady = isinstance(loop.iterable, Result) and not any(
+        map(may_resize, inference.program.calls_on(loop.iterable))
     )
+    return x.shape.at(0) or (Count(loop.iterable) if is_steady else None)
 
 
 def collected(x: Tensor) -> Tensor:

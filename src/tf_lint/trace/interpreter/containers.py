@@ -298,6 +298,8 @@ def _dict_method(machine: Machine, held: Mapping, call: Call, actuals: Actuals) 
     if method in ("keys", "values", "items"):
         return (_view(machine, held, method) if held.is_exact or method == "items" else None), held
     key = arguments[0] if arguments else None
+    if method == "get" and key and held.every and len(arguments) == 2:
+        return join([Item(held, snapshot(key)), arguments[1]]), held
     if method not in ("get", "pop", "setdefault") or not isinstance(key, Const):
         return None, held if method == "get" else with_entry(held, Unknown(), Unknown())
     default = arguments[1] if len(arguments) > 1 else NONE

@@ -5,6 +5,7 @@ something different on each pass, such as a stack of layers, is then run again p
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from tf_lint.syntax import nodes
@@ -64,12 +65,17 @@ def _comprehension(machine: Machine, node: nodes.Comprehension) -> Value:
     bound = {name for clause in node.clauses for name in target_names(clause.target)}
     outer = machine.active.scope
     machine.active.scope = Scope(outer, bound)
-    _run_clauses(machine, node, 0, first, result)
+    added: list[Value] = []
+    _run_clauses(machine, node, 0, first, result, added)
     machine.active.scope = outer
+    if isinstance(held := content(result), Mapping) and not held.is_exact and len(added) == 1:
+        machine.state.write(result.cells, CONTENT, replace(held, every=snapshot(added[0])))
     return result
 
 
-def _run_clauses(machine: Machine, node: nodes.Comprehension, index: int, iterable: Value, result: Container) -> None:
+def _run_clauses(
+    machine: Machine, node: nodes.Comprehension, index: int, iterable: Value, result: Container, added: list[Value]
+) -> None:
     clause = node.clauses[index]
 
     def proceed(conditions: list[nodes.Expression]) -> None:
@@ -77,10 +83,11 @@ def _run_clauses(machine: Machine, node: nodes.Comprehension, index: int, iterab
             test = conditions[0]
             branch(machine, test, machine.evaluate(test), partial(proceed, conditions[1:]), lambda: None)
         elif index + 1 < len(node.clauses):
-            _run_clauses(machine, node, index + 1, machine.evaluate(node.clauses[index + 1].iterable), result)
+            _run_clauses(machine, node, index + 1, machine.evaluate(node.clauses[index + 1].iterable), result, added)
         else:
             key = machine.evaluate(node.key) if node.key else None
-            containers.add(machine, result, key, machine.evaluate(node.element))
+            containers.add(machine, result, key, value := machine.evaluate(node.element))
+            added.append(value)
 
     def run_pass(element: Value) -> None:
         assign(machine, clause.target, element)

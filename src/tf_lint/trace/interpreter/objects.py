@@ -81,9 +81,11 @@ def call_through_framework(machine: Machine, instance: Instance, call: Call, act
     if prepare := _unprepared(machine, instance):
         shape = Member(snapshot(actuals.positional[0]), framework.prepared_with) if actuals.positional else Unknown()
         invoke(machine, prepare, instance, Actuals([shape]), call)
-        call.body = None
+    preparation, call.body = call.body, None
     receiver = None if forward.is_static else instance
     invoke(machine, forward, receiver, _with_propagated(machine, forward, actuals), call)
+    if call.body:
+        call.body.preparation = preparation
     return None
 
 
