@@ -221,7 +221,7 @@ tf.abs(tf.signal.stft(tf.ones(99), 16, {n})) | tf.math.cumprod(tf.linspace(0.1, 
 tf.gather(tf.ones(({n}, 1, 3))[:1], [[0, 0]], batch_dims=1) | ops.in_top_k(tf.constant([0, 1]), tf.ones((2, 3)), 1)
 tf.sparse.sparse_dense_matmul(tf.sparse.eye(2), tf.ones((2, {n}))) | np.meshgrid(np.ones({n})) | table.sample({n})
 datasets.make_multilabel_classification(9, {n}) | datasets.make_swiss_roll(1{n}) | datasets.make_friedman1(9, 1{n})
-datasets.load_wine(as_frame=True).frame.drop(columns="target") | pd.factorize(table["y"]) | frame.values[:{n}]
+datasets.load_wine(as_frame=True).frame.drop(columns="target") | pd.factorize(table["y"])[0] | frame.values[:{n}]
 metrics.precision_recall_curve([0, 1, 1], [0.1, 0.2, 0.3]) | frame.values[:0] | Dataset.from_tensors(stack).batch(9)
 np.array([{word: at for at, word in enumerate(hide(words))}.get(each, 0) for each in hide(words)])
 np.array([record["a"] for record in json.load(open("records.json"))]) | np.ones(pairs.element_spec[0].shape)

@@ -95,12 +95,13 @@ def packed(call: Arguments, x: Array) -> Tensor:
 
 
 def _may_be_records(call: Arguments) -> bool:
-    """With a dtype of several fields, each tuple is one item."""
+    """With a dtype of several fields, each tuple is one item. With that of characters, a string is several."""
     given = call.find(1, "dtype") if call.library == "numpy" and not call.dtype(1) else None
     made = given.origin if given else None
     return given is not None and (
         isinstance(given, Sequence | Mapping)
         or "," in str(constant(given))
+        or constant(given) == "c"
         or bool(made and made.name == "numpy.dtype")
     )
 

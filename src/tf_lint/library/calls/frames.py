@@ -389,7 +389,7 @@ def unique_values(call: Arguments, x: Tensor) -> Tensor:
 @models("pandas.factorize", "frame.factorize")
 def factorize(call: Arguments, x: Tensor) -> Data:
     codes = Tensor(Shape((x.shape.at(0),)), call.means("class ids"), call.gives("int64"), kind=TensorKind.ARRAY)
-    return codes, Tensor(Shape((x.classes,)))
+    return codes, ANY
 
 
 @models("frame.map")

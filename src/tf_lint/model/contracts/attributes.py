@@ -73,6 +73,7 @@ _ONLY_ON_TOOLS = (
     *_ONLY_ON_MODELS, "adapt", "apply_gradients", "fit_on_texts", "fit_transform", "gradient", "load_weights",
     "predict", "save_weights", "set_weights", "update_state",
 )  # fmt: skip
+_CONVERSIONS = {"DataFrame": "to_numpy", "Series": "to_numpy", "Tensor": "numpy"}
 _ENUMS = ("Enum", "Flag", "IntEnum", "IntFlag", "StrEnum")
 _DATA = ("DataFrame", "Series", "Tensor", "float", "list", "ndarray")
 
@@ -315,9 +316,10 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     if members.has_columns and not (is_called or is_whole) and not _is_no_word(name, members.names):
         return None
     versions = VERSIONS if members.depends_on_version else None
-    if members.owner == "Tensor" and name in contracts.members("#array-methods"):
+    if members.owner in _CONVERSIONS and name in contracts.members("#array-methods"):
         at = Span(node.end - len(name), node.end)
-        return UnknownAttribute("array-method", event, at, word=name, subject=base, versions=versions)
+        details = {"owner": members.owner, "conversion": _CONVERSIONS[members.owner]}
+        return UnknownAttribute("array-method", event, at, details=details, word=name, subject=base, versions=versions)
     # A misspelling is mended where it stands, and any other name where the object is made.
     cause = None if misspelt(name, members.names) else (members.owner, name)
     return _breach(
