@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.frames import as_numbers
+from tf_lint.library.calls.tables import as_numbers
 from tf_lint.library.registry import Array, array_names, models, models_op, op_names
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, as_shape, narrowed, refusal
 from tf_lint.library.sizes import BATCH, Count, as_int, as_size, common, compute

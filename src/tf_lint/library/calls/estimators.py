@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments, Evaluator
-from tf_lint.library.calls.frames import names_in, need_columns
+from tf_lint.library.calls.tables import names_in, need_columns
 from tf_lint.library.preparation import COMPOSERS, PROJECTORS, SCALERS
 from tf_lint.library.readiness import TRANSFORMER_FITS
 from tf_lint.library.registry import models

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from tf_lint.library.arguments import Arguments, Evaluator
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
-from tf_lint.library.calls.frames import need_columns
 from tf_lint.library.calls.images import pixels, preprocessed, rescaled
 from tf_lint.library.calls.indexing import row_of
 from tf_lint.library.calls.pictures import CHANNELS, pair_of
 from tf_lint.library.calls.stored import CHANGING_FOLDERS
+from tf_lint.library.calls.tables import need_columns
 from tf_lint.library.data_format import is_channels_first
 from tf_lint.library.registry import models_stream
 from tf_lint.library.shapes import MismatchError, Shape, as_shape, refusal, shared_length

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from tf_lint.library.arguments import Arguments
-from tf_lint.library.calls.frames import NO_COLUMN, WordColumn, frame, names_in, need_columns
+from tf_lint.library.calls.tables import NO_COLUMN, WordColumn, frame, names_in, need_columns
 from tf_lint.library.kinds import is_number_text
 from tf_lint.library.program import Program
 from tf_lint.library.registry import models, models_stream

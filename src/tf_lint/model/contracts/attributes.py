@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from functools import cache
 from string import digits
 from typing import Any
 
@@ -14,11 +13,15 @@ from tf_lint.library.externals import is_layer_call, library_type
 from tf_lint.library.program import Program
 from tf_lint.library.results import LAYER, MODEL
 from tf_lint.library.sorts import Sort
-from tf_lint.library.spellings import SUPPORTED, VERSIONS, Flavor, shortened
-from tf_lint.model.apis.verdicts import verdict_on
+from tf_lint.library.spellings import SUPPORTED, VERSIONS, Flavor
 from tf_lint.model.artifacts.artifacts import Artifact
 from tf_lint.model.breaches import Breach
 from tf_lint.model.contracts.callees import is_written_out
+from tf_lint.model.contracts.lacking import (
+    lacking_in_library,
+    lacking_in_project,
+    names_lacking,
+)
 from tf_lint.model.contracts.members import (
     data_named,
     is_common,
@@ -27,8 +30,7 @@ from tf_lint.model.contracts.members import (
     library_members,
     members_of,
 )
-from tf_lint.model.contracts.modules import names_of
-from tf_lint.model.contracts.owners import is_assigned, is_public, is_rebound, only_base
+from tf_lint.model.contracts.owners import is_assigned, is_rebound, only_base
 from tf_lint.model.contracts.settings import FLAGS, absl_flags, is_no_flag
 from tf_lint.model.contracts.strays import is_settled
 from tf_lint.model.contracts.things import thing_of
@@ -59,10 +61,6 @@ from tf_lint.trace.values import (
 )
 
 _OUTDATED = frozenset(name for _, name in removals.ATTRIBUTES).union(tf1.DATASET_ATTRIBUTES)
-# TensorFlow 2.16 can be installed beside NumPy 1.23, the last to have these.
-_IN_OLD_NUMPY = frozenset(
-    {"MachAr", "bool", "complex", "float", "int", "long", "object", "str", "typeDict", "unicode", "warnings"}
-)
 _RESTORED = frozenset({"optimizer", "non_trainable_variables", "trainable_variables", "variables"})
 _READ_OFF_FRAMES = frozenset({"columns", "iloc", "shape", "values"})
 _NEVER_ON_FRAMES = ("flatten", "numpy", "reshape")
@@ -162,10 +160,10 @@ def _imports(program: Program) -> Iterator[Breach]:
         is_from = isinstance(statement, nodes.ImportFrom)
         path = imported_path(alias, statement) if is_from else alias.name
         (event,) = program.visits(alias)
-        if lack := _lacking(path.removesuffix(".*")):
+        if lack := lacking_in_library(path.removesuffix(".*")):
             owner, word, names = lack
             versions = VERSIONS if owner.partition(".")[0] in ("numpy", *table.ROOTS) else None
-        elif isinstance(statement, nodes.ImportFrom) and (found := _lacking_in_project(alias, statement, program)):
+        elif isinstance(statement, nodes.ImportFrom) and (found := lacking_in_project(alias, statement, program)):
             (owner, word, names), versions = found, None
         else:
             continue
@@ -182,68 +180,14 @@ def _imports(program: Program) -> Iterator[Breach]:
         )
 
 
-@cache
-def _lacking(path: str) -> tuple[str, str, Collection[str]] | None:
-    """Returns a library's module in the path, the name after it that no version has, and the names that it has."""
-    parts = path.split(".")
-    prefixes = [".".join(parts[:length]) for length in range(1, len(parts) + 1)]
-    if not is_public(path) or (parts[0] in table.ROOTS and any(verdict_on(each, True) for each in prefixes)):
-        return None
-    for owner, word in zip(prefixes, parts[1:], strict=False):
-        if parts[0] not in table.ROOTS:
-            names = contracts.members(owner)
-            is_numpy = parts[0] == "numpy"
-            if names and word not in names and (word not in _IN_OLD_NUMPY if is_numpy else _is_stray(word, names)):
-                return owner, word, names
-        elif not table.versions_with(f"{owner}.{word}", imported=True):
-            entry = table.lookup(table.canonical(owner))
-            names = table.members(owner) or (entry.attributes if entry else frozenset())
-            is_sure = entry is not None and (entry.kind == "module" or (misspelt(word, names) and not is_common(word)))
-            return (shortened(owner), word, names) if is_sure else None
-    return None
-
-
-def _is_stray(word: str, names: Collection[str]) -> bool:
-    """Whether no other release of a library is likely to have it."""
-    return word in ("load_model", "load_weights", "save_weights") or misspelt(word, names) is not None
-
-
-def _lacking_in_project(
-    alias: nodes.Alias, statement: nodes.ImportFrom, program: Program
-) -> tuple[str, str, Collection[str]] | None:
-    module = program.imports.module(statement, program.tree)
-    if alias.name == "*" or not isinstance(module, ProjectModule):
-        return None
-    names = _names_lacking(alias.name, module, program)
-    return None if names is None else (statement.module or module.path.parent.name, alias.name, names)
-
-
-def _names_lacking(name: str, module: ProjectModule, program: Program) -> Collection[str] | None:
-    """Returns the names of a project's module, if it surely lacks this one."""
-    if program.imports.has_submodule(module, name):
-        return None
-    tree = program.imports.tree_of(module)
-    names = None if tree and name in tree.module.bound else names_of(module, program)
-    if names is None or name in names or name.startswith("__"):
-        return None
-    # Another module of the same name may come first on the path, unless this one stands beside a script.
-    is_beside = module.path.parent == program.path.parent
-    if not is_beside or program.imports.is_in_package(program.tree):
-        may_be_own_package = is_beside and module.path.stem == module.path.parent.name
-        if may_be_own_package or not misspelt(name, names):
-            return None
-    # This is asked last, since it parses every file that has the word.
-    return None if program.index and program.index.is_stored(name) else names
-
-
 def _on_library(event: Event, node: nodes.Attribute, symbol: Symbol, program: Program) -> Breach | None:
     outer: nodes.Node | None = node
     path = symbol.path
     # The rules about versions know some long names whose beginning they do not know.
     while isinstance(outer := program.tree.parent(outer or node), nodes.Attribute):
         path += f".{outer.name}"
-    lack = _lacking(symbol.path) and _lacking(path)
-    if not lack or lack[1] != node.name or _lacking(symbol.path.rpartition(".")[0]):
+    lack = lacking_in_library(symbol.path) and lacking_in_library(path)
+    if not lack or lack[1] != node.name or lacking_in_library(symbol.path.rpartition(".")[0]):
         return None
     # Where the branches import different editions, the code knows which one it has.
     if symbol is not symbol_at(symbol.path, symbol.table) and not misspelt(node.name, lack[2]):
@@ -259,7 +203,7 @@ def _on_library(event: Event, node: nodes.Attribute, symbol: Symbol, program: Pr
 def _on_module(event: Event, node: nodes.Attribute, program: Program) -> Breach | None:
     modules = {reading.value for reading in program.readings(node.value)}
     module = modules.pop() if len(modules) == 1 else None
-    names = _names_lacking(node.name, module, program) if isinstance(module, ProjectModule) else None
+    names = names_lacking(node.name, module, program) if isinstance(module, ProjectModule) else None
     return None if names is None else _breach(event, node, dotted_name(node.value), names)
 
 

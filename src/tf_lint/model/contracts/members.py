@@ -12,7 +12,7 @@ from types import GeneratorType
 
 from tf_lint.library import contracts, table
 from tf_lint.library.augmentation import IMAGE_DATA_GENERATOR
-from tf_lint.library.calls.frames import Dummies
+from tf_lint.library.calls.tables import Dummies
 from tf_lint.library.datasets import LOADED_ATTRIBUTES
 from tf_lint.library.externals import library_type
 from tf_lint.library.program import Program

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator
 
 from tf_lint.core.bilingual import listed
 from tf_lint.core.spelling import misspelt
-from tf_lint.library.calls.frames import NO_COLUMN
 from tf_lint.library.calls.records import PARSERS
 from tf_lint.library.calls.stored import record_fields
+from tf_lint.library.calls.tables import NO_COLUMN
 from tf_lint.library.program import Program
 from tf_lint.library.readiness import FITS, INTERPRETER, PREDICTS, SCORES, TENSOR_DETAILS
 from tf_lint.library.results import DATASET

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tf_lint.library.calls.frames import as_numbers, names_in
+from tf_lint.library.calls.tables import as_numbers, names_in
 from tf_lint.library.program import Program
 from tf_lint.library.tensor import Tensor
 from tf_lint.model.tensors.writes import may_resize, otherwise_written, stores_into

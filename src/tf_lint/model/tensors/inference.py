@@ -8,8 +8,8 @@ from itertools import takewhile
 
 from tf_lint.library.arguments import Arguments
 from tf_lint.library.calls.applications import APPLICATION
-from tf_lint.library.calls.frames import frame as frame_of
 from tf_lint.library.calls.indexing import row_of
+from tf_lint.library.calls.tables import frame as frame_of
 from tf_lint.library.datasets import BATCH_CLASSES
 from tf_lint.library.program import Program
 from tf_lint.library.registry import EFFECTS

@@ -9,8 +9,8 @@ from typing import ClassVar
 from tf_lint.core.edits import Fix
 from tf_lint.core.spans import Site
 from tf_lint.core.violations import Violation
-from tf_lint.library.calls.frames import NO_COLUMN
 from tf_lint.library.calls.inputs import INPUTS, is_one_sample
+from tf_lint.library.calls.tables import NO_COLUMN
 from tf_lint.library.dtypes import may_be_other_float
 from tf_lint.library.program import Program
 from tf_lint.library.results import SEQUENTIAL

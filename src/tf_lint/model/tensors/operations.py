@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from tf_lint.library.calls.frames import need_column
 from tf_lint.library.calls.indexing import need_room
 from tf_lint.library.calls.streams import function_given, spread
+from tf_lint.library.calls.tables import need_column
 from tf_lint.library.datasets import STEPS_WITH_FUNCTIONS
 from tf_lint.library.program import Program
 from tf_lint.library.shapes import UNKNOWN, MismatchError

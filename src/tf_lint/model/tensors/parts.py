@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from tf_lint.library import contracts
 from tf_lint.library.arguments import Evaluator
-from tf_lint.library.calls.frames import NOT_FRAMES, located, names_in, need_columns, selected
+from tf_lint.library.calls.frames import NOT_FRAMES
 from tf_lint.library.calls.indexing import Window, item_in, picked
 from tf_lint.library.calls.layouts import transposed
 from tf_lint.library.calls.stacking import joined_by_index
 from tf_lint.library.calls.stored import record_fields
+from tf_lint.library.calls.tables import located, names_in, need_columns, selected
 from tf_lint.library.dtypes import behaves_as_numpy
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
