@@ -387,7 +387,7 @@ class Comment(Node):
 class Unparsed(Statement):
     """Stands for a file or a cell that could not be parsed. It spans the fault, not the whole text."""
 
-    cause: Literal["syntax", "python2", "null-byte", "too-deep", "many-strings"]
+    cause: Literal["syntax", "python2", "tabs", "null-byte", "too-deep", "many-strings"]
     detail: str
 
 

@@ -4,6 +4,7 @@ import gc
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -105,7 +106,8 @@ def _parse_piece(code: str, span: Span) -> nodes.Module:
         lowering = Lowering(code, span.start, span.end, parsed)
         body = lowering.statements(module.body)
     except cst.ParserSyntaxError as error:
-        return _broken(syntax_fault(text, span.start, error.raw_line, error.raw_column, error.message))
+        fault = syntax_fault(text, span.start, error.raw_line, error.raw_column, error.message)
+        return _broken(replace(fault, cause="tabs") if _counts_on_wide_tabs(text, error) else fault)
     except (cst.CSTValidationError, cst.CSTLogicError, UnicodeEncodeError) as error:
         return _broken(syntax_fault(text, span.start, 1, 0, str(error)))
     except RecursionError:
@@ -124,6 +126,17 @@ def _read(text: str) -> tuple[cst.Module, str]:
         if (other := respelled(text)) == text:
             raise
         return cst.parse_module(other), other
+
+
+def _counts_on_wide_tabs(text: str, error: cst.ParserSyntaxError) -> bool:
+    """Whether the indentation is refused, but is sound if a tab stands for eight spaces, as it did in Python 2."""
+    if "indent" not in error.message or "\t" not in text:
+        return False
+    try:
+        cst.parse_module(text.expandtabs())
+    except _REFUSALS as other:
+        return "indent" not in str(other).partition("\n\n")[0]
+    return True
 
 
 def _is_too_deep(body: Sequence[nodes.Node]) -> bool:

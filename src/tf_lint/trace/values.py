@@ -212,6 +212,8 @@ class Item(Term):
     index: Value
     written: Event | None = None
     """The subscript, unless it was unpacked."""
+    among: int | None = None
+    """If it was unpacked, the number of parts that were taken."""
 
 
 @dataclass(eq=False)

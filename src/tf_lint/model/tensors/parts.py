@@ -15,7 +15,7 @@ from tf_lint.library.dtypes import behaves_as_numpy
 from tf_lint.library.program import Program
 from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, UNSURE, MismatchError, Shape, Source, is_known_slice, refusal
-from tf_lint.library.sizes import Count, Size, as_int, compute, product
+from tf_lint.library.sizes import Count, Size, as_int, compute, differ, product
 from tf_lint.library.tensor import ANY, Data, Dtype, Ids, Output, Tensor, TensorKind, either_data, mapped, single
 from tf_lint.model.tensors.plain import measured
 from tf_lint.model.tensors.steps import Step
@@ -82,6 +82,8 @@ def item_of(item: Item, inference: Evaluator) -> Data:
         if is_beyond and isinstance(item.base, Parameter):
             raise refusal(f"index < {len(base)}", index)
         return base[index] if isinstance(index, int) and not is_beyond else ANY
+    if item.among and differ(as_int(base.shape.at(0)), item.among):
+        return ANY  # The unpacking fails.
     parts = _parts_within(item, inference)
     if base.holder == "frame":
         if isinstance(item.index, Sequence) and item.index.kind == "list" and isinstance(index, tuple):

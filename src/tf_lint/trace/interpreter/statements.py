@@ -11,7 +11,7 @@ from tf_lint.trace.interpreter.machine import Exit, Machine, executes
 from tf_lint.trace.interpreter.state import CONTENT, content
 from tf_lint.trace.joins import join
 from tf_lint.trace.places import Managed
-from tf_lint.trace.values import Const, Container, Instance, Mapping, OneOf, Sequence, Unknown, Value
+from tf_lint.trace.values import Const, Container, Instance, Item, Mapping, OneOf, Sequence, Unknown, Value
 
 _EXITS = ("builtins.exit", "builtins.quit", "os._exit", "sys.exit")
 
@@ -38,7 +38,10 @@ def _unpack(machine: Machine, targets: list[nodes.Expression], value: Value) -> 
     star = next((index for index, each in enumerate(targets) if isinstance(each, nodes.Starred)), len(targets))
     for index, target in enumerate(targets):
         if not isinstance(target, nodes.Starred):
-            assign(machine, target, containers.item(machine, source, Const(index - len(targets) * (index > star))))
+            part = containers.item(machine, source, Const(index - len(targets) * (index > star)))
+            if isinstance(part, Item) and part.base is source and star == len(targets):
+                part.among = len(targets)
+            assign(machine, target, part)
         elif items is None:
             assign(machine, target.value, Unknown())
         else:
