@@ -153,6 +153,7 @@ SLIPS = {
         ("default", "Block().{}", "widht", "width", True),
         ("default", "class Config:\n    rate = 1\nConfig.{}", "epochs", "rate", False),
         ("early", PAIR, "self.b", "1", False),
+        ("array-method", "tf.ones((2, 3)){}.argmax(1)", "", ".numpy()", False),
         ("saved-model", EXPORTED, "predict", "serve", False),
     ],
     "undefined-name": [

@@ -215,6 +215,13 @@ SLIPS = {
         ("shape", "{} = keras.Input((3,)).shape", "a, b, c", "a, b"),
         ("fields", "'{{}} {{}}'.format({})", "1", "1, 2"),
         ("fields", "'%d %d' % {}", "len(x)", "x.shape"),
+        ("rows", "low, high{} = np.ones((2, 3))", ", middle", ""),
+        (
+            "stacked",
+            "keras.Sequential([keras.Input((5, 3)), {}])",
+            "layers.GRUCell(2)",
+            "layers.RNN(layers.GRUCell(2))",
+        ),
         ("letters", "for name, size in dict(width=2){}:\n    pass", "", ".items()"),
         ("tuple", "def load():\n    return x, y\n{} = load()", "a, b, c", "a, b"),
         ("inputs", BOTH + "model.evaluate({}, [y, y])", "[tf.ones((2, 3))]", "[x, x]"),
