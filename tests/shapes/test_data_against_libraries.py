@@ -42,6 +42,7 @@ colours = cv2.imread("images/a/0.png")
 decoded = tf.io.decode_png(tf.io.read_file("images/a/0.png"), channels=3)
 pairs = Dataset.from_tensor_slices((np.ones((12, 3), "float32"), np.arange(12)))
 iris = datasets.load_iris()
+from sklearn import impute
 from sklearn.cluster import KMeans
 from sklearn.compose import make_column_transformer
 from sklearn.naive_bayes import GaussianNB
@@ -225,9 +226,12 @@ datasets.load_wine(as_frame=True).frame.drop(columns="target") | pd.factorize(ta
 metrics.precision_recall_curve([0, 1, 1], [0.1, 0.2, 0.3]) | frame.values[:0] | Dataset.from_tensors(stack).batch(9)
 np.array([{word: at for at, word in enumerate(hide(words))}.get(each, 0) for each in hide(words)])
 np.array([record["a"] for record in json.load(open("records.json"))]) | np.ones(pairs.element_spec[0].shape)
+impute.SimpleImputer().fit_transform(iris.data)
 """
 
 FAILING = """\
+Dataset.from_tensor_slices((iris.data, 1)) | impute.SimpleImputer().fit_transform(iris.target) | pd.Series(iris.data)
+np.random.default_rng(0).uniform(5, 1) | metrics.f1_score(stack, stack) | tf.image.grayscale_to_rgb(stack)
 np.linalg.solve(np.eye(2), np.ones((3, 1))) | tf.linalg.solve(tf.eye(2), tf.ones(2)) | np.linalg.det(iris.data)
 tf.linalg.matvec(tf.ones((2, 3)), tf.ones(2)) | np.hstack([iris.data, 1]) | np.sort(iris.data, axis=2)
 tf.pad(stack, [[1, 1], [1], [0, 0], [0, 0]]) | ops.in_top_k(tf.ones((2, 2), tf.int32), tf.ones((2, 3)), 1)

@@ -6,7 +6,7 @@ from functools import cache
 from tf_lint.library import callers, layers, results, table
 from tf_lint.library.datasets import BATCH_CLASSES
 from tf_lint.library.libraries import ARRAY_ROOTS, FOREIGN_ROOTS
-from tf_lint.trace.definitions import Class
+from tf_lint.trace.definitions import Class, Function
 from tf_lint.trace.events import Call
 from tf_lint.trace.externals import Callback, Externals, Framework
 from tf_lint.trace.lineage import leaves
@@ -95,10 +95,11 @@ def _is_notable(value: Value) -> bool:
 
 
 def _later_callees(call: Call) -> list[Value]:
-    """Returns the model that Keras is about to run and its feeds, or the layers that it builds a model with."""
+    """Returns the model that Keras is about to run, its feeds and its loss, or the layers of a new model."""
     if call.method in _RUNS_MODEL:
         feeds = [value for value in call.values if value.is_a(*BATCH_CLASSES)]
-        return [*call.receiver.options, *feeds] if call.receiver and call.receiver.is_a(results.MODEL) else []
+        losses = [each for each in call.values if isinstance(each, Function)] if call.method == "compile" else []
+        return [*call.receiver.options, *feeds, *losses] if call.receiver and call.receiver.is_a(results.MODEL) else []
     is_container = call.name in layers.CONTAINERS or (call.method == "add" and call.is_method(results.SEQUENTIAL))
     return [leaf for value in call.values for leaf in leaves(value)] if is_container else []
 

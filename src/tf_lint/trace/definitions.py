@@ -18,7 +18,7 @@ from tf_lint.trace.symbols import LibraryType, combined_type
 from tf_lint.trace.values import Const, Symbol, Value
 
 if TYPE_CHECKING:
-    from tf_lint.trace.places import Place
+    from tf_lint.trace.places import Frame, Place
 
 _CACHES = ("functools.cache", "functools.cached_property", "functools.lru_cache", "streamlit.cache_resource")
 
@@ -68,6 +68,8 @@ class Function(Definition):
     scope: Scope
     computed_defaults: dict[str, Value]
     owner: Class | None = None
+    rehearsal: Frame | None = None
+    """For another file's function that a library is given, its run on unknown arguments."""
 
     @cached_property
     def defaults(self) -> dict[str, Value]:

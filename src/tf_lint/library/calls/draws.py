@@ -89,6 +89,11 @@ def drawn_array(call: Arguments) -> Tensor:
     if not _is_numpy(call):
         return ANY
     shape = _size(call, _SIZE_AT[call.kind])
+    maker = call.call.receiver if call.kind == "uniform" else None
+    if maker and maker.is_made_by("numpy.random.default_rng"):
+        low, high = call.option(1, "low", default=0), call.option(2, "high", default=1)
+        if isinstance(low, int | float) and isinstance(high, int | float) and low > high:
+            raise refusal("low <= high", f"{low}, {high}")
     if call.kind in _COUNTING:
         return Tensor(shape, dtype=call.gives("int64" if shape.rank else None))
     return Tensor(shape, call.means("quantities"), call.dtype(default="float64"))

@@ -146,7 +146,11 @@ def _encoded(call: Arguments, maker: Arguments, seen: Tensor, rows: Size) -> Ten
     if maker.kind in _BY_COLUMNS:
         return Tensor(Shape((rows, _width_by_columns(call, maker))))
     if maker.kind.endswith(_OF_TABLES):
-        return Tensor(Shape((rows, None)))
+        if (x := call.array(1, "X")).shape.rank not in (None, 2):
+            raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
+        # An imputer drops the columns that are wholly missing.
+        width = as_int(x.shape.at(1)) if maker.kind.endswith("Imputer") and not maker.value("add_indicator") else None
+        return Tensor(Shape((rows, width and AtMost(width))), kind=TensorKind.ARRAY if width else None)
     if maker.kind in ("PCA", "TruncatedSVD"):
         _need_table(call.array(1, "X"), seen)
         return Tensor(Shape((rows, as_int(maker.option(0, "n_components")))))

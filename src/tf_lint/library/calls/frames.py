@@ -83,6 +83,9 @@ def moving_statistic(call: Arguments, x: Tensor) -> Tensor:
 
 @models("pandas.Series")
 def new_series(call: Arguments) -> Tensor:
+    x = single(call.data(0))
+    if x.kind is TensorKind.ARRAY and not x.holder and x.shape.min_rank > 1:
+        raise MismatchError("op-rank", x.shape, Shape(("N",)))
     return series(1 if call.array(0, "data").shape.sizes == (1,) and not call.value("index") else Count(call.call))
 
 

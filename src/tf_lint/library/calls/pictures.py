@@ -9,7 +9,7 @@ from tf_lint.library.data_format import is_channels_first
 from tf_lint.library.registry import Array, models, op_names
 from tf_lint.library.results import DATASET
 from tf_lint.library.shapes import UNKNOWN, MismatchError, Shape, as_shape, broadcast, refusal
-from tf_lint.library.sizes import Size, as_int
+from tf_lint.library.sizes import Size, as_int, differ
 from tf_lint.library.tensor import ANY, Data, Tensor
 from tf_lint.trace.lineage import lineage
 from tf_lint.trace.values import NONE, Computed, Const, Symbol, Value
@@ -272,6 +272,8 @@ def reframe(call: Arguments, x: Array) -> Tensor:
 
 @models(*op_names("image.grayscale_to_rgb image.rgb_to_grayscale"))
 def recolour(call: Arguments, x: Array) -> Tensor:
+    if differ(x.shape.at(-1), wanted := 1 if call.kind.endswith("rgb") else 3):
+        raise MismatchError("op-rank", x.shape, Shape(("H", "W", wanted)))
     content = x.holding("pixels")
     return Tensor(
         x.shape.with_last(3 if call.kind.endswith("rgb") else 1), content and replace(content, order=None), x.dtype

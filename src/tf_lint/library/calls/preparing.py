@@ -112,7 +112,7 @@ def class_metric(call: Arguments) -> Tensor:
     """These compare classes, which a model's scores are not."""
     sides = [call.array(0, "y_true"), call.array(1, "y_pred")]
     for x in sides:
-        if x.shape.rank == 0 and x.kind:
+        if (x.shape.rank == 0 and x.kind) or x.shape.min_rank > 2:
             raise MismatchError("op-rank", x.shape, Shape(("N",)))
         if (x.scores or x.holding("quantities")) and x.shape.source:
             raise MismatchError("op-scores", x.shape)

@@ -41,6 +41,8 @@ def _converted(value: Value | None, evaluator: Evaluator) -> Data:
 @models_stream(".from_tensor_slices")
 def from_tensor_slices(call: Arguments) -> Data:
     whole = _converted(call.call.value("tensors", 0), call.evaluator)
+    for shape in (each for each in shapes_in(whole) if each.rank == 0):
+        raise MismatchError("op-rank", shape, Shape(("N", "...")))
     shared_length(list(shapes_in(whole)))
     return mapped(row_of, whole)
 

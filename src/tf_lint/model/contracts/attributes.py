@@ -233,13 +233,14 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
     # A list that a function finds when it is called at an unknown time may have been replaced by then, and Keras
     # wraps one that is stored on a layer.
     if isinstance(base, Sequence):
-        is_whole &= event.run.kind is RunKind.MAIN and (is_called or isinstance(node.value, nodes.Name))
+        is_own = isinstance(node.value, nodes.Name) and _is_bound_once(node.value, event)
+        is_whole &= (event.run.kind is RunKind.MAIN or is_own) and (is_called or isinstance(node.value, nodes.Name))
         is_whole &= bool(thing_of(base, program).sorts) and not _is_reassigned(node.value, program)
     # The member of an `Enum` is taken for its value.
     if is_whole and isinstance(base, Const | Sequence) and mentions(program, *_ENUMS):
         trees = (program.tree, *program.imports.trees(program.tree))
-        is_own = any(name in cls.bound for tree in trees for cls in tree.all(nodes.ClassDef))
-        is_whole = not is_own and name not in ("name", "value")
+        is_defined = any(name in cls.bound for tree in trees for cls in tree.all(nodes.ClassDef))
+        is_whole = not is_defined and name not in ("name", "value")
     # `cls` may be any subclass, and a function may be given one.
     if isinstance(base, Class):
         is_whole &= isinstance(node.value, nodes.Name) and is_written_out(node.value, program.tree)
@@ -276,6 +277,13 @@ def _on_object(event: Event, node: nodes.Attribute, base: Value, program: Progra
         versions=versions,
         flavor=members.flavor or Flavor.KERAS3,
     )
+
+
+def _is_bound_once(name: nodes.Name, event: Event) -> bool:
+    """Whether it is a variable that the running function assigns, in one place."""
+    function, bindings = event.frame.function, event.frame.tree.scopes.bindings_of(name)
+    is_local = function and all(function.node.start < each.at.start < function.node.end for each in bindings)
+    return bool(is_local) and len(bindings) == 1 and isinstance(bindings[0].value, nodes.Collection)
 
 
 def _is_reassigned(held: nodes.Expression, program: Program) -> bool:

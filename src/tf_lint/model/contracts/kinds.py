@@ -44,6 +44,7 @@ from tf_lint.trace.values import (
     Element,
     Instance,
     Item,
+    Mapping,
     Member,
     Sequence,
     Symbol,
@@ -195,7 +196,7 @@ def _data(callee: Callee, program: Program) -> Iterator[Breach]:
         found.append(WrongKind("swapped", call, details={"callee": callee.title, "first": swap[0], "second": swap[1]}))
     elif (callee.name == MODEL or call.is_method(DATASET, *_SOURCES)) and call.argument("name") in call.positional:
         stray = call.binding.given["name"]
-        if tensor_kind(stray.value) or isinstance(stray.value, Sequence):
+        if tensor_kind(stray.value) or isinstance(stray.value, Sequence | Mapping):
             found.append(WrongKind("name", call, stray.node, details={"callee": callee.title}))
     elif callee.name in _SIZED and len(call.positional) == 3 and type(constant(call.values[2])) is int:
         found.append(WrongKind("name", call, call.positional[2].node, details={"callee": callee.title}))

@@ -9,7 +9,9 @@ from functools import cache
 from itertools import product
 from pathlib import PurePath
 
+from tf_lint.library.datasets import BATCH_CLASSES
 from tf_lint.library.program import Program
+from tf_lint.library.readiness import RUNS
 from tf_lint.library.results import DATASET, MODEL
 from tf_lint.library.sorts import Sort
 from tf_lint.library.spellings import VERSIONS
@@ -165,13 +167,16 @@ def _answering(call: Call, program: Program) -> list[Function]:
     if call.is_method(DATASET, "map") and (program.calls_on(call.result) or program.calls_with(call.result)):
         functions = (each.body.function for each in call.callbacks if each.body)
         return [each for each in functions if each and not each.is_stub]
-    if not (model and call.is_method(MODEL, "fit", "evaluate") and is_of_known_class(model)):
+    if not (model and call.is_method(MODEL, *RUNS) and is_of_known_class(model)):
         return []
+    feeds = (each for each in call.values if isinstance(each, Instance) and each.call and each.is_a(*BATCH_CLASSES))
+    needed = [each.cls.method("__getitem__") for each in feeds]
     if has_own_step(model):
-        step = call.rehearsed.function if call.rehearsed and not call.is_own else None
-        return [step] if step else []
-    compiled = Compile.of(network_of(model, program, call))
-    loss = compiled.only_loss.function if compiled and compiled.only_loss else None
-    metrics = (each for each in leaves((compiled and compiled.given("metrics")) or NONE) if isinstance(each, Function))
-    forward = model.cls.method("call") if isinstance(model, Instance) and not mentions(program, "add_loss") else None
-    return list(filter(None, (forward, loss, *metrics)))
+        needed.append(call.rehearsed.function if call.rehearsed and not call.is_own else None)
+        return list(filter(None, needed))
+    if isinstance(model, Instance) and not mentions(program, "add_loss"):
+        needed.append(model.cls.method("call"))
+    if call.method != "predict" and (compiled := Compile.of(network_of(model, program, call))):
+        needed.append(compiled.only_loss.function if compiled.only_loss else None)
+        needed += (each for each in leaves(compiled.given("metrics") or NONE) if isinstance(each, Function))
+    return list(filter(None, needed))

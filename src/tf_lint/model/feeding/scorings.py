@@ -95,7 +95,8 @@ class Scoring(CallFact):
     def own_steps(self) -> list[Step]:
         """The steps that a loss of the project's takes on what Keras gives it."""
         function, program = self.objective.function, self.program
-        frame, labels, output = program.standalone_frame(function), self.labels.shape, self.output.shape
+        frame = program.standalone_frame(function) or (function.rehearsal if function else None)
+        labels, output = self.labels.shape, self.output.shape
         if frame is None or self.feed is None or labels.is_open or output.is_open:
             return []
         # Keras 3 evens the ranks for a function, but not for a method of a class.
@@ -169,6 +170,8 @@ def _called(calls: Iterable[Call], inference: Inference) -> Iterator[Scoring]:
             objective, names = Objective(call.receiver), ("y_true", "y_pred")
         elif (call.name or "").startswith(("keras.losses.", "keras.metrics.")) and not call.result.type:
             objective, names = Objective(call.callee), ("y_true", "y_pred")
+        elif (call.name or "").startswith("keras.ops.") and (call.name or "").endswith("_crossentropy"):
+            objective, names = Objective(call.callee), ("target", "output")
         elif call.name in ON_LOGITS:
             objective, names = Objective(call.callee), ("labels", "logits")
         else:

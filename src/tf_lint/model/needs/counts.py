@@ -184,7 +184,7 @@ def _outputs(call: Call, layer: Value, program: Program) -> _Parts | None:
     is_recurrent = layer.is_a(*RECURRENT, "keras.layers.Bidirectional")
     if gives_one_tensor(call) and (is_recurrent or holds_symbolic(call.result)):
         return _Parts("states" if is_recurrent else "outputs", [], layer.origin)
-    data = inference_of(program).data(call.result) if is_layer_call(call) else None
+    data = inference_of(program).data(call.result)
     if isinstance(data, tuple) and len(data) > 1:
         return _Parts("states" if is_recurrent else "outputs", [len(data)], layer.origin)
     return None

@@ -115,8 +115,8 @@ def perform(machine: Machine, call: Call, actuals: Actuals) -> Value:
     elif call.body is None:
         machine.notable_calls += call.method in externals.notable_words
     call.result = snapshot(result)
-    for instance in () if call.body or call.is_refused else externals.later_callees(call):
-        objects.rehearse(machine, instance)
+    for later in () if call.body or call.is_refused else externals.later_callees(call):
+        objects.rehearse(machine, later, call)
     objects.rehearse_step(machine, call)
     return result
 

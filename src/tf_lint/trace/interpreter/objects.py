@@ -89,13 +89,16 @@ def call_through_framework(machine: Machine, instance: Instance, call: Call, act
     return None
 
 
-def rehearse(machine: Machine, instance: Value) -> None:
-    """Calls an object as its framework will, out of the rules' sight, and undoes what that changes."""
-    if not isinstance(instance, Instance) or instance.rehearsal or instance.cls.method("__call__"):
-        return
-    if instance.is_a(*machine.externals.framework.feeds):
-        _rehearse_feed(machine, instance)
-        return
+def rehearse(machine: Machine, callee: Value, at: Call) -> None:
+    """Calls what a library is given as that library will, out of the rules' sight, and undoes what that changes."""
+    if isinstance(callee, Function) and callee.tree is not machine.tree and at.is_local:
+        callee.rehearsal = _on_unknowns(machine, callee, None, at)
+    elif isinstance(callee, Instance) and not (callee.rehearsal or callee.cls.method("__call__")):
+        is_feed = callee.is_a(*machine.externals.framework.feeds)
+        (_rehearse_feed if is_feed else _rehearse_forward)(machine, callee)
+
+
+def _rehearse_forward(machine: Machine, instance: Instance) -> None:
     forward = instance.cls.method(machine.externals.framework.forward)
     if forward is None or instance.call is None or machine.fuel.left <= 0 or not forward.passed_parameters:
         return
@@ -110,14 +113,24 @@ def rehearse(machine: Machine, instance: Value) -> None:
 def rehearse_step(machine: Machine, call: Call) -> None:
     """Runs the method that a library call will give each batch to, out of the rules' sight."""
     names, instance = machine.externals.framework.steps.get(call.method or ""), call.receiver
-    if names is None or call.body or not isinstance(instance, Instance) or machine.fuel.left <= 0:
+    if names is None or call.body or not isinstance(instance, Instance):
         return
     if step := next(filter(None, map(instance.cls.method, names)), None):
-        given: list[Value] = [Parameter(name, step) for name in step.signature.positional[1:]]
-        with machine.aside(RunKind.REHEARSAL):
-            made = Call(call.node, machine.place, next(machine.clock), Method(step, instance), [])
-            invoke(machine, step, instance, Actuals(given), made)
-        call.rehearsed = made.body
+        call.rehearsed = _on_unknowns(machine, step, instance, call)
+
+
+def _on_unknowns(machine: Machine, function: Function, instance: Instance | None, at: Call) -> Frame | None:
+    """Returns the run of a function, or of an object's method, that a library call will make with its own arguments."""
+    if machine.fuel.left <= 0:
+        return None
+    names = function.signature.positional[1:] if instance else function.signature.required
+    given: list[Value] = [Parameter(name, function) for name in function.signature.positional if name in names]
+    with machine.aside(RunKind.REHEARSAL):
+        made = Call(
+            at.node, machine.place, next(machine.clock), Method(function, instance) if instance else function, []
+        )
+        invoke(machine, function, instance, Actuals(given), made)
+    return made.body
 
 
 def _rehearse_feed(machine: Machine, instance: Instance) -> None:
