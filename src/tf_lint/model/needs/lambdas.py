@@ -4,16 +4,19 @@ from collections.abc import Iterator
 
 from tf_lint.library import table
 from tf_lint.library.program import Program
+from tf_lint.library.readiness import RUNS
 from tf_lint.library.saving import KERAS_SUFFIX, Use
 from tf_lint.library.spellings import SUPPORTED
 from tf_lint.model.artifacts.artifacts import artifacts
 from tf_lint.model.artifacts.round_trips import saved_networks
 from tf_lint.model.needs.needs import Unmet
+from tf_lint.model.network.networks import Style
 from tf_lint.syntax import nodes
 from tf_lint.syntax.tree import walk
 from tf_lint.trace.definitions import Function
+from tf_lint.trace.events import Store
 from tf_lint.trace.references import mentions
-from tf_lint.trace.values import Const, Mapping, Symbol
+from tf_lint.trace.values import Const, Symbol
 
 
 class UnloadableLambda(Unmet):
@@ -34,9 +37,10 @@ class UnloadableLambda(Unmet):
                     yield Unmet(
                         "default", call, related=[made], cause=call.node, versions=SUPPORTED, flavor=call.flavor
                     )
-                elif made.lacks("output_shape") and (name := _module_read_by(function, saved.program)):
-                    given = call.given("custom_objects")
-                    if (isinstance(given, Mapping) and name in given.entries) or mentions(program, "builtins"):
+                elif name := _module_read_by(function, saved.program):
+                    # A Functional model runs the function as it is loaded, to learn the shape of its output.
+                    is_probed = saved.style is Style.FUNCTIONAL and layer in saved.layers and made.lacks("output_shape")
+                    if not (is_probed or program.calls_on(call.result, "__call__", *RUNS)) or _may_mend(program):
                         continue
                     yield Unmet(
                         "global",
@@ -47,6 +51,12 @@ class UnloadableLambda(Unmet):
                         versions=SUPPORTED,
                         flavor=call.flavor,
                     )
+
+
+def _may_mend(program: Program) -> bool:
+    """Whether it may replace a loaded function, or give it a module. `custom_objects` does neither."""
+    is_replaced = any(store.name == "function" for store in program.events(Store))
+    return is_replaced or mentions(program, "builtins", "__builtins__", "__globals__", "python_utils")
 
 
 def _module_read_by(function: Function, program: Program) -> str | None:
