@@ -22,8 +22,8 @@ _LENIENT = tuple(
 _OF_ONE_TARGET = ("LogisticRegression", "NB", "SVC", "SVR")
 _BY_COLUMNS = ("ColumnTransformer", "make_column_transformer")
 _OF_TABLES = (
-    "Binarizer", "FastICA", "Imputer", "KBinsDiscretizer", "KernelPCA", "NMF", "OrdinalEncoder", "PolynomialFeatures",
-    "SelectKBest", "TSNE", "VarianceThreshold",
+    "Binarizer", "FastICA", "IterativeImputer", "KBinsDiscretizer", "KNNImputer", "KernelPCA", "NMF", "OrdinalEncoder",
+    "PolynomialFeatures", "SelectKBest", "SimpleImputer", "TSNE", "VarianceThreshold",
 )  # fmt: skip
 
 
@@ -145,7 +145,9 @@ def _encoded(call: Arguments, maker: Arguments, seen: Tensor, rows: Size) -> Ten
         return Tensor(Shape((rows, None)), dtype=call.gives("int64"), kind=TensorKind.ARRAY)
     if maker.kind in _BY_COLUMNS:
         return Tensor(Shape((rows, _width_by_columns(call, maker))))
-    if maker.kind.endswith(_OF_TABLES):
+    if maker.kind.endswith("LabelBinarizer"):
+        return Tensor(Shape((rows, None)))
+    if maker.kind in _OF_TABLES:
         if (x := call.array(1, "X")).shape.rank not in (None, 2):
             raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
         # An imputer drops the columns that are wholly missing.
