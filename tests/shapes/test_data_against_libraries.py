@@ -103,6 +103,7 @@ def predicted(x):
 
 # Of each of these, something must be known.
 KNOWN = """\
+cv2.GaussianBlur(colours, (0, 0), 3)
 tf.image.resize(hide(decoded), (5, 6))[:2] | np.concatenate([tf.image.resize(hide(decoded), (5, 6))] * 2)
 datasets.load_iris(return_X_y=True) | iris.data | iris["target"] | datasets.load_wine(return_X_y=True)
 datasets.load_digits(return_X_y=True) | datasets.load_digits().images | datasets.load_breast_cancer(return_X_y=True)
