@@ -3,6 +3,7 @@
 import inspect
 import json
 from functools import reduce
+from importlib import import_module
 from types import ModuleType
 
 import pytest
@@ -21,8 +22,8 @@ class Installation:
         import tensorflow
         import tf_keras
 
-        # In Keras 3.0, `tf.keras.metrics` gains its short aliases only once `tf.metrics` has been used.
-        dir(tensorflow.metrics)
+        # In Keras 3.0, `tf.keras.metrics` gains its short aliases only once it is imported by name.
+        import_module("tensorflow.keras.metrics")
         self.root = root
         self.modules = {"tensorflow": tensorflow, "keras": keras, "tf_keras": tf_keras}
         lines = dict(line.split("\t") for line in TABLE_PATH.read_text(encoding="ascii").splitlines())
