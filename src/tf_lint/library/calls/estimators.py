@@ -125,7 +125,9 @@ def _scaled(call: Arguments, x: Tensor, seen: Tensor, rows: Size) -> Tensor:
 
 
 def _encoded(call: Arguments, maker: Arguments, seen: Tensor, rows: Size) -> Tensor:
-    classes = seen.classes
+    classes, x = seen.classes, call.array(1, "X")
+    if maker.kind in ("OneHotEncoder", *_OF_TABLES) and x.shape.rank not in (None, 2):
+        raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
     if maker.kind == "LabelEncoder":
         ids = Ids(0, classes - 1, call.call, is_sorted=True) if classes else None
         return Tensor(Shape((rows,)), call.means("class ids"), call.gives("int64"), ids)
@@ -134,8 +136,6 @@ def _encoded(call: Arguments, maker: Arguments, seen: Tensor, rows: Size) -> Ten
         is_wide = classes is not None and classes > 2
         return Tensor(Shape((rows, classes if is_wide else classes and 1)), call.means("one-hot" if is_wide else None))
     if maker.kind == "OneHotEncoder":
-        if (x := call.array(1, "X")).shape.rank not in (None, 2):
-            raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
         is_plain = all(each.keyword in ("sparse", "sparse_output", "handle_unknown") for each in maker.call.arguments)
         is_one = is_plain and seen.shape.at(-1) == 1
         is_dense = False in (maker.flag("sparse", True), maker.flag("sparse_output", True))
@@ -148,13 +148,11 @@ def _encoded(call: Arguments, maker: Arguments, seen: Tensor, rows: Size) -> Ten
     if maker.kind.endswith("LabelBinarizer"):
         return Tensor(Shape((rows, None)))
     if maker.kind in _OF_TABLES:
-        if (x := call.array(1, "X")).shape.rank not in (None, 2):
-            raise MismatchError("op-rank", x.shape, Shape(("N", "F")))
         # An imputer drops the columns that are wholly missing.
         width = as_int(x.shape.at(1)) if maker.kind.endswith("Imputer") and not maker.value("add_indicator") else None
         return Tensor(Shape((rows, width and AtMost(width))), kind=TensorKind.ARRAY if width else None)
     if maker.kind in ("PCA", "TruncatedSVD"):
-        _need_table(call.array(1, "X"), seen)
+        _need_table(x, seen)
         return Tensor(Shape((rows, as_int(maker.option(0, "n_components")))))
     limit = None if maker.value("vocabulary") else as_int(maker.plain("max_features"))
     words = Tensor(Shape((rows, AtMost(limit) if limit else None)), holder="sparse")

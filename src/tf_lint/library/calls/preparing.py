@@ -126,9 +126,10 @@ def class_metric(call: Arguments) -> Tensor:
 @models(*(f"sklearn.metrics.{name}" for name in _ON_NUMBERS), "tensorflow.math.confusion_matrix")
 def number_metric(call: Arguments) -> Data:
     shapes = [call.array(0, "y_true").shape, call.array(1, "y_pred", "y_score").shape]
-    shared_length(shapes)
     if call.kind.endswith(("_error", "r2_score")):
         _need_same_table(*shapes)
+    else:
+        shared_length(shapes)
     if call.library == "tensorflow":
         return Tensor(Shape((as_int(call.plain("num_classes")),) * 2))
     points = Count(call.call)
